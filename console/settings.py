@@ -1,0 +1,91 @@
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from console import configuration
+
+ROTA_HOME = configuration.home()
+ROTA_URL = configuration.public_url()
+ROTA_HOST_TIMEZONE = configuration.host_timezone()
+
+# When empty, `scheduling.installation` fills it from the key file in ROTA_HOME.
+SECRET_KEY = os.environ.get("ROTA_SECRET_KEY", "")
+DATABASES = {"default": configuration.database(ROTA_HOME)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+USE_TZ = True
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+_PACKAGE = Path(__file__).resolve().parent
+_ASSETS = _PACKAGE / "_assets" if (_PACKAGE / "_assets").is_dir() else _PACKAGE.parent
+
+INSTALLED_APPS = [
+    "console",
+    "agents",
+    "scheduling",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "django_tables2",
+    "heroicons",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "console.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+SERVESTATIC_USE_FINDERS = True
+
+CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if ROTA_URL:
+    ALLOWED_HOSTS.append(str(urlsplit(ROTA_URL).hostname))
+    CSRF_TRUSTED_ORIGINS = [ROTA_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = ROTA_URL.startswith("https:")
+
+AUTH_USER_MODEL = "scheduling.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}"}
+    for name in ("MinimumLengthValidator", "CommonPasswordValidator")
+]
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"rota": {"level": "INFO"}, "django.request": {"level": "ERROR"}},
+}

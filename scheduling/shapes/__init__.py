@@ -1,0 +1,23 @@
+"""What every typed definition is built from: a base class, common fields and errors."""
+
+from scheduling.shapes.base import Hint, OneOf, Spec
+from scheduling.shapes.durations import Duration, format_duration, parse_duration
+from scheduling.shapes.errors import Invalid, Path, Problem, blame, suggestion
+from scheduling.shapes.text import Description, Name, Text
+
+__all__ = [
+    "Description",
+    "Duration",
+    "Hint",
+    "Invalid",
+    "Name",
+    "OneOf",
+    "Path",
+    "Problem",
+    "Spec",
+    "Text",
+    "blame",
+    "format_duration",
+    "parse_duration",
+    "suggestion",
+]

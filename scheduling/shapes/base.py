@@ -1,0 +1,61 @@
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from scheduling.shapes.errors import Invalid, problems_of
+
+
+@dataclass(frozen=True, eq=False)
+class Hint:
+    """How a form shows a field, where its type does not say. Goes in `Annotated`."""
+
+    widget: str = ""
+    labels: Mapping[Any, str] | None = None
+    placeholder: str = ""
+    advanced: bool = False
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """Sets of fields that exclude each other, by the label a form gives each set."""
+
+    title: str
+    options: Mapping[str, tuple[str, ...]]
+
+
+class Spec(BaseModel):
+    """A definition. Files and forms hand it text, and it does the typing."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        coerce_numbers_to_str=True,
+        serialize_by_alias=True,
+        defer_build=True,
+    )
+
+    alternatives: ClassVar[tuple[OneOf, ...]] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: Any) -> Any:
+        if isinstance(data, dict) and None in data.values():
+            return {key: value for key, value in data.items() if value is not None}
+        return data
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        """Raises `Invalid`, with each problem's place in `data`."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise Invalid(*problems_of(error, data, cls)) from None
+
+    def dump(self) -> dict[str, Any]:
+        """The shortest plain data that parses back to this."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def to_json(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)

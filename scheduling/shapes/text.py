@@ -1,0 +1,32 @@
+from typing import Annotated
+
+from pydantic import AfterValidator, StringConstraints
+
+from scheduling.shapes.base import Hint
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("Text cannot hold a NUL character.")
+    # Browsers and Windows end lines with CR LF, and a shell reads the CR as part of a word.
+    return text.replace("\r\n", "\n")
+
+
+def _name(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError("A name is one line of visible characters.")
+    return text
+
+
+Text = Annotated[str, StringConstraints(max_length=65_536), AfterValidator(_storable)]
+Description = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=2_000),
+    AfterValidator(_storable),
+    Hint(widget="textarea"),
+]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=100),
+    AfterValidator(_name),
+]

@@ -1,0 +1,59 @@
+"""A throwaway PostgreSQL cluster on loopback."""
+
+import os
+import pwd
+import shutil
+import socket
+import subprocess
+import tempfile
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+
+HOW_TO_INSTALL = "install PostgreSQL (apt-get install postgresql, or brew install postgresql)"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def find_binaries():
+    on_path = shutil.which("initdb")
+    found = [Path(on_path).resolve()] if on_path else []
+    found += sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+    return found[0].parent if found else None
+
+
+@contextmanager
+def cluster():
+    """Yields the server's URL, with no database name."""
+    binaries = find_binaries()
+    with tempfile.TemporaryDirectory(prefix="rota-pg-") as data:
+        owner = {}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            nobody = pwd.getpwnam("nobody")
+            shutil.chown(data, nobody.pw_uid, nobody.pw_gid)
+            owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+        def tool(name, *arguments):
+            command = [binaries / name, "-D", data, *arguments]
+            subprocess.run(command, check=True, cwd=data, stdout=subprocess.DEVNULL, **owner)
+
+        port = free_port()
+        tool("initdb", "-U", "rota", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        tool("pg_ctl", "start", "-l", "server.log", "-o", f"-h 127.0.0.1 -p {port} -k ''")
+        try:
+            yield f"postgresql://rota@127.0.0.1:{port}"
+        finally:
+            tool("pg_ctl", "stop", "-m", "immediate")
+
+
+def new_database(server_url):
+    name = f"rota_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server_url}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{server_url}/{name}"
