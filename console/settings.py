@@ -37,14 +37,17 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "console.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
+    "console.middleware.never_stored",
+    "console.middleware.viewer_zone",
 ]
 
 ROOT_URLCONF = "console.urls"
@@ -58,6 +61,10 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                f"console.templatetags.{name}"
+                for name in ("components", "frame", "links", "times")
             ],
         },
     }
@@ -75,6 +82,23 @@ if ROTA_URL:
     CSRF_TRUSTED_ORIGINS = [ROTA_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = ROTA_URL.startswith("https:")
 
+# Cookies are shared by every port of a host, so the default names would clash with other apps.
+SESSION_COOKIE_NAME = "rota_session"
+CSRF_COOKIE_NAME = "rota_csrf"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{f"{kind}-src": ["'self'"] for kind in ("script", "style", "img", "connect")},
+        "default-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+# A form has several inputs for each step and trigger.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
 AUTH_USER_MODEL = "scheduling.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}"}

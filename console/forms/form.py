@@ -1,0 +1,116 @@
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from typing import Any, Generic, Self, TypeVar
+
+from django.http import QueryDict
+
+from console.forms import scalars
+from console.forms.field import Choices, Field
+from console.forms.groups import Group, Kinds
+from console.forms.mappings import Entries
+from console.forms.rows import Lines, Rows
+from console.forms.slots import Slot, slots_of
+from scheduling.shapes import Invalid, Problem, Spec
+
+S = TypeVar("S", bound=Spec)
+
+
+class SpecForm(Generic[S]):
+    """The text in a spec's inputs, and the problems found with it.
+
+    `choices` turns the inputs whose names match a pattern, such as `steps.*.connection`, into
+    menus. `fixed` gives top-level keys that the page settles, and the form does not show.
+    `first` names those that lead the form, and `folded` those put away with the advanced ones.
+    """
+
+    def __init__(
+        self,
+        spec: type[S],
+        *,
+        choices: Mapping[str, Choices] | None = None,
+        fixed: Mapping[str, Any] | None = None,
+        first: Sequence[str] = (),
+        folded: Sequence[str] = (),
+    ) -> None:
+        self.spec, self.choices, self.fixed = spec, choices or {}, fixed or {}
+        self.first, self.folded = first, folded
+        self.inputs: dict[str, list[str]] = {}
+        self.errors: dict[str, list[str]] = {}
+        self.clashes: dict[str, list[str]] = {}
+        self.root = Group(self, "", Slot.of(spec))
+
+    def fill(self, data: Mapping[str, Any]) -> Self:
+        self.root.fill(data)
+        return self
+
+    def receive(self, posted: QueryDict) -> Self:
+        for name, texts in posted.lists():
+            self.inputs[name] = [text.replace("\r\n", "\n") for text in texts]
+        return self
+
+    def edit(self, request: str) -> None:
+        """Follows a button's `data-edit`: a verb, a field's name and perhaps an argument."""
+        verb, name, argument = [*request.split(" ", 2), "", ""][:3]
+        for field in _walk(self.root):
+            if field.name == name:
+                return field.edit(verb, argument)
+        return None
+
+    def data(self) -> dict[str, Any]:
+        data = {**self.root.read(), **self.fixed}
+        if self.clashes:
+            self.errors |= self.clashes
+            raise Invalid()
+        return data
+
+    def parse(self) -> S:
+        return self.spec.parse(self.data())
+
+    @contextmanager
+    def showing_problems(self) -> Iterator[None]:
+        """Ends the block at an `Invalid`, and puts each of its problems beside its field."""
+        try:
+            yield
+        except Invalid as error:
+            for problem in error.problems:
+                self._show(problem)
+
+    def _show(self, problem: Problem) -> None:
+        field: Field = self.root
+        path = problem.path
+        while path and (part := field.parts().get(path[0])):
+            field, path = part, path[1:]
+        rest = Problem(tuple(part for part in path if isinstance(part, str)), problem.message)
+        self.errors.setdefault(field.name, []).append(str(rest))
+
+    def blank(self) -> "SpecForm[S]":
+        return SpecForm(self.spec, choices=self.choices, fixed=self.fixed)
+
+    def choices_for(self, name: str) -> Choices | None:
+        return next((c for pattern, c in self.choices.items() if fnmatchcase(name, pattern)), None)
+
+    def field(self, name: str, slot: Slot) -> Field:
+        return _field_type(slot, has_choices=self.choices_for(name) is not None)(self, name, slot)
+
+
+def _field_type(slot: Slot, *, has_choices: bool) -> type[Field]:
+    if len(slot.specs) == len(slot.types):
+        return Kinds if "kind" in slots_of(slot.specs[0]) else Group
+    if slot.origin in (tuple, list, set, frozenset):
+        if has_choices or slot.inner(0, "").labels:
+            return scalars.Checkboxes
+        return Lines if slot.hint.widget == "lines" else Rows
+    if slot.origin in (dict, Mapping):
+        return Entries
+    if slot.origin is bool:
+        return scalars.Select if slot.nullable else scalars.Checkbox
+    if has_choices or slot.labels:
+        return scalars.Select
+    return scalars.Text if slot.origin in scalars.WIDGETS or slot.hint.widget else scalars.Json
+
+
+def _walk(field: Field) -> Iterator[Field]:
+    yield field
+    for child in field.children:
+        yield from _walk(child)

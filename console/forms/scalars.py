@@ -1,0 +1,128 @@
+"""Fields that are one control."""
+
+import json
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from console.forms.field import Choices, Field
+from console.forms.slots import as_text
+
+WIDGETS = {
+    str: "text",
+    int: "number",
+    float: "number",
+    timedelta: "duration",
+    time: "time",
+    date: "date",
+    datetime: "datetime",
+}
+_INPUT_TYPES = {"date": "date", "datetime": "datetime-local", "password": "password"}
+_BRIEF = {"number", "duration", "time", "date", "datetime", "zone", "select"}
+_SUGGESTIONS = {"time": "quarter-hours", "zone": "timezones"}
+
+
+class Text(Field):
+    template = "forms/text.html"
+
+    def fill(self, data: Any) -> None:
+        self.form.inputs[self.name] = [as_text(data)]
+
+    def read(self) -> Any:
+        if self.widget in _BRIEF:
+            return self.text.strip() or None
+        # Blank means "the default", except for text whose default could otherwise not be cleared.
+        return self.text or ("" if self.slot.default else None)
+
+    @property
+    def text(self) -> str:
+        return self.texts[-1] if self.texts else ""
+
+    @property
+    def widget(self) -> str:
+        return self.slot.hint.widget or WIDGETS.get(self.slot.origin, "text")
+
+    @property
+    def input_type(self) -> str:
+        """A native date control blanks text that it cannot show, such as a time with a zone."""
+        native = _INPUT_TYPES.get(self.widget, "text")
+        return "text" if native != "password" and not _fits(native, self.text) else native
+
+    @property
+    def multiline(self) -> bool:
+        # A one-line control would drop the line breaks of a value that came from a file.
+        return self.widget in ("textarea", "code") or "\n" in self.text
+
+    @property
+    def brief(self) -> bool:
+        return self.widget in _BRIEF
+
+    @property
+    def suggestions(self) -> str:
+        return _SUGGESTIONS.get(self.widget, "")
+
+
+class Select(Text):
+    template = "forms/select.html"
+    widget = "select"
+
+    @property
+    def options(self) -> Choices:
+        offered = self.form.choices_for(self.name)
+        if offered is None:
+            offered = {"true": "Yes", "false": "No"} if self.slot.origin is bool else {}
+            offered |= self.slot.labels
+        blank = {} if self.slot.default is not None or "" in offered else {"": "—"}
+        # A value that is no longer offered stays, so that the spec can say what is wrong with it.
+        stray = {self.text: self.text} if self.text and self.text not in offered else {}
+        return {**blank, **offered, **stray}
+
+
+class Checkbox(Text):
+    template = "forms/checkbox.html"
+
+    def read(self) -> Any:
+        return self.text or "false"
+
+
+class Json(Text):
+    """For a type that no other field fits, so that editing never drops a value."""
+
+    widget = "code"
+
+    def fill(self, data: Any) -> None:
+        is_plain_text = isinstance(data, str) and _from_json(data) is data
+        super().fill(data if is_plain_text or data is None else json.dumps(data))
+
+    def read(self) -> Any:
+        return _from_json(self.text) if self.text else None
+
+
+class Checkboxes(Field):
+    template = "forms/checkboxes.html"
+
+    def fill(self, data: Any) -> None:
+        self.form.inputs[self.name] = [as_text(value) for value in data or ()]
+
+    def read(self) -> Any:
+        chosen = [text for text in self.texts if text]
+        return chosen if chosen or self.slot.default else None
+
+    @property
+    def options(self) -> Choices:
+        offered = self.form.choices_for(self.name) or self.slot.inner(0, "").labels
+        return {**offered, **{text: text for text in self.texts if text and text not in offered}}
+
+
+def _from_json(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    return text
+
+
+def _fits(input_type: str, text: str) -> bool:
+    try:
+        parsed = datetime.fromisoformat(text)
+    except ValueError:
+        return not text
+    return parsed.tzinfo is None and ("T" in text) == (input_type == "datetime-local")

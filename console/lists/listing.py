@@ -1,0 +1,75 @@
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import InvalidPage
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django_tables2 import LazyPaginator
+
+from console.lists.filters import Filters
+from console.lists.tables import Table
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Empty:
+    """What a list says when it has no rows."""
+
+    symbol: str
+    title: str
+    text: str
+    action: str = ""
+    url: str = ""
+
+
+class Listing:
+    """The page of `records` that the address asks for. It never counts them.
+
+    `without` names columns and filters that the surrounding page makes needless.
+    """
+
+    def __init__(
+        self,
+        request: HttpRequest,
+        records: QuerySet[Any],
+        table: type[Table],
+        filters: type[Filters],
+        empty: Empty,
+        *,
+        without: Collection[str] = (),
+        page_size: int = PAGE_SIZE,
+    ) -> None:
+        self.filters = filters(request.GET, records, request=request)
+        for name in without:
+            self.filters.filters.pop(name, None)
+        self.table = table(self.filters.qs, exclude=without)
+        self._sort(request.GET.get("sort", ""))
+        self._turn_to(request.GET.get("page", ""), page_size)
+        self.rows = self.table.page.object_list
+        self.table.prepare([row.record for row in self.rows])
+
+        advice = "Try other words, or fewer filters."
+        no_match = Empty("magnifying-glass", "Nothing matches", advice, "Show all", request.path)
+        self.empty = no_match if any(self.filters.form.cleaned_data.values()) else empty
+
+    @property
+    def complaints(self) -> list[str]:
+        fields = [field for field in self.filters.form if field.errors]
+        return [f"The filter “{field.label}” was ignored. {field.errors[0]}" for field in fields]
+
+    def _sort(self, asked: str) -> None:
+        sortable = {column.name for column in self.table.columns if column.orderable}
+        sort = asked if asked.removeprefix("-") in sortable else self.table.default_sort
+        self.table.order_by = sort
+        # Rows that tie would otherwise wander between pages, and between refreshes.
+        records = self.table.data.data
+        last_resort = "-pk" if sort.startswith("-") else "pk"
+        self.table.data.data = records.order_by(*records.query.order_by, last_resort)
+
+    def _turn_to(self, page: str, size: int) -> None:
+        try:
+            self.table.paginate(LazyPaginator, size, page[:7] or 1)
+        except InvalidPage:
+            self.table.paginate(LazyPaginator, size, 1)

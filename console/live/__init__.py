@@ -1,0 +1,1 @@
+"""Passes the topics of changes on to browsers, which then fetch what they show again."""

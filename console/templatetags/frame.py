@@ -1,0 +1,46 @@
+"""What the frame around every page needs."""
+
+from dataclasses import dataclass
+
+from django import template
+from django.urls import reverse
+
+from scheduling import clock
+from scheduling.models import Process
+
+register = template.Library()
+
+
+@dataclass(frozen=True)
+class Section:
+    label: str
+    symbol: str
+    route: str
+
+    @property
+    def url(self) -> str:
+        return reverse(self.route)
+
+
+_SECTIONS = (
+    Section("Jobs", "bolt", "jobs"),
+    Section("History", "queue-list", "runs"),
+    Section("Operations", "command-line", "operations"),
+    Section("Schedules", "calendar-days", "schedules"),
+    Section("Projects", "folder", "projects"),
+)
+
+
+@register.filter
+def is_within(path: str, section: Section) -> bool:
+    return path.startswith(section.url)
+
+
+@register.simple_tag
+def sections() -> tuple[Section, ...]:
+    return _SECTIONS
+
+
+@register.simple_tag
+def living_processes() -> set[str]:
+    return set(Process.objects.alive(clock.now()).values_list("kind", flat=True))

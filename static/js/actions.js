@@ -1,0 +1,27 @@
+// Buttons that post to an action, whose answer is a confirmation dialog or a toast.
+import { on } from "./events.js";
+import { refreshAll } from "./live.js";
+import { toastFailure } from "./toasts.js";
+
+const dialog = document.getElementById("dialog");
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  // From the cookie, not the page: signing in again in another tab changes the token.
+  detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )rota_csrf=([^;]*)/)?.[1];
+});
+
+on("htmx:afterSwap", "#dialog", () => dialog.open || dialog.showModal());
+on("click", "[data-close-dialog]", () => dialog.close());
+
+document.addEventListener("rota:acted", () => {
+  dialog.close();
+  refreshAll();
+});
+
+for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, ({ target }) => {
+    if (target.matches("[data-live], [data-preview]")) return;
+    dialog.close();
+    toastFailure();
+  });
+}

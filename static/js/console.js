@@ -1,0 +1,10 @@
+import "./actions.js";
+import "./connection.js";
+import "./filters.js";
+import "./forms.js";
+import "./log.js";
+import "./menus.js";
+import "./selection.js";
+import "./theme.js";
+import "./ticking.js";
+import "./toasts.js";

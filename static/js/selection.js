@@ -1,0 +1,28 @@
+// Row checkboxes, the box that checks them all, and the buttons that act on them.
+import { on } from "./events.js";
+
+const boxes = () => [...document.querySelectorAll("[data-select-row]")];
+
+function summarise() {
+  const all = document.querySelector("[data-select-all]");
+  const count = boxes().filter((box) => box.checked).length;
+  if (all) {
+    all.checked = count > 0 && count === boxes().length;
+    all.indeterminate = count > 0 && !all.checked;
+  }
+  for (const bar of document.querySelectorAll("[data-selection]")) {
+    bar.hidden = count === 0;
+    bar.querySelector("output").value = count;
+  }
+}
+
+on("change", "[data-select-all]", ({ checked }) => {
+  for (const box of boxes()) {
+    box.checked = checked;
+    box.dispatchEvent(new Event("input"));
+  }
+  summarise();
+});
+on("change", "[data-select-row]", summarise);
+on("htmx:afterSwap", "main", summarise);
+addEventListener("pageshow", summarise);
