@@ -1,0 +1,1 @@
+"""Cron expressions: what they mean, and how to say it."""
