@@ -10,6 +10,7 @@ from scheduling.recurrence import reading, words
 from scheduling.recurrence.reading import WEEKDAYS
 from scheduling.shapes import Hint
 
+MOST_DATES = 20_000
 WEEKDAY_LABELS = dict(zip(WEEKDAYS, words.DAY_NAMES, strict=True))
 
 
@@ -50,7 +51,7 @@ Weekday = Annotated[
 MonthNumber = Annotated[int, BeforeValidator(reading.read_month), Hint(labels=words.MONTH_NAMES)]
 
 Dates = Annotated[
-    tuple[LocalDate, ...], Field(max_length=20_000), ONE_OR_MANY, as_set(may_be_empty=True)
+    tuple[LocalDate, ...], Field(max_length=MOST_DATES), ONE_OR_MANY, as_set(may_be_empty=True)
 ]
 Weekdays = Annotated[
     tuple[Weekday, ...],

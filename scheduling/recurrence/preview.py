@@ -45,7 +45,7 @@ def preview(entry: object, now: datetime) -> Preview:
 
 def _preview(entry: object, now: datetime) -> Preview:
     parsed = _Entry.parse(entry)
-    timing = Timing.model_construct(**{name: getattr(parsed, name) for name in Timing.model_fields})
+    timing = Timing.take(parsed)
     after = parsed.after or now
     timing.check(after)
     found = tuple(islice(timing.occurrences(after), parsed.count + 1))

@@ -84,6 +84,10 @@ def _runs(numbers: Iterable[int], names: Mapping[int, str]) -> list[str]:
     return parts
 
 
+def numbers(values: Sequence[int]) -> str:
+    return listed(_runs(values, {value: str(value) for value in values}))
+
+
 def weekdays(numbers: Iterable[int]) -> str:
     return listed(_runs(numbers, dict(enumerate(DAY_NAMES))))
 

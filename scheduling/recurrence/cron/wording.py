@@ -23,7 +23,7 @@ def describe(cron: Expression) -> str:
 
 
 def _times(cron: Expression) -> str:
-    from cron_descriptor import Options, get_description
+    from cron_descriptor import Options, get_description  # type: ignore[import-untyped]
 
     # It would read 9-9 as a span, and a wrapped range is clearer as the list it stands for.
     fields = []
@@ -34,8 +34,8 @@ def _times(cron: Expression) -> str:
     if fields[0] == "0":
         del fields[0]
     options = Options(use_24hour_time_format=True, locale_code="en_US")
-    text = get_description(" ".join([*fields, "* * *"]), options)
-    return text[0].lower() + text[1:]
+    said: str = get_description(" ".join([*fields, "* * *"]), options)
+    return said[0].lower() + said[1:]
 
 
 def _days(cron: Expression) -> str:

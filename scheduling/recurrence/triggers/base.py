@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from scheduling.recurrence.frame import Frame
 from scheduling.recurrence.stretches import Stretch
-from scheduling.recurrence.units import YEAR
+from scheduling.recurrence.units import LATEST, YEAR
 from scheduling.shapes import Problem, Spec
 
 # The calendar's rarest pattern, 29 February on a given weekday, can be 40 years apart.
@@ -41,7 +41,8 @@ class Trigger(Spec):
 
     def horizon(self, frame: Frame, first: int) -> int:
         begins = self.begins(frame)
-        return (first if begins is None else max(first, begins)) + self.search_years() * YEAR
+        start = first if begins is None else max(first, begins)
+        return min(start + self.search_years() * YEAR, LATEST)
 
     def why_moved(self, frame: Frame, day: int) -> str:
         """A sentence, if the times of `day` were moved there from another."""

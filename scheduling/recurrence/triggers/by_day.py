@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -36,7 +36,7 @@ Shift = Annotated[
 
 
 class ByDay(Trigger):
-    alternatives = (TIMES_OR_REPEAT,)
+    alternatives: ClassVar[tuple[OneOf, ...]] = (TIMES_OR_REPEAT,)
 
     if TYPE_CHECKING:  # each kind declares these itself, so that its form shows them last
         times: Times = ()

@@ -19,7 +19,7 @@ def _readable(typed: str) -> str:
     return text
 
 
-class Cron(Trigger):
+class CronTrigger(Trigger):
     """By a cron expression."""
 
     label = "Cron"

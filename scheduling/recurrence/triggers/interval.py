@@ -18,7 +18,7 @@ Begin = Annotated[
 ]
 
 
-class Interval(Trigger):
+class IntervalTrigger(Trigger):
     """At even steps of elapsed time, from one run's start to the next."""
 
     label = "Interval"

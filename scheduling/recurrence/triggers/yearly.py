@@ -12,7 +12,7 @@ from scheduling.recurrence.words import MONTH_NAMES
 from scheduling.shapes import blame
 
 
-class Yearly(Shiftable):
+class YearlyTrigger(Shiftable):
     """On one date each year."""
 
     label = "Yearly"
