@@ -113,13 +113,13 @@ class Timing(Recurrence):
 
     def check(self, now: datetime) -> None:
         """Raises `Invalid` if a trigger can never fire. Having ended is not a fault."""
-        frame = self.frame(now)
+        frame, present = self.frame(now), instant_of(now)
         if frame.start is not None and frame.start > self._end(frame.clock):
             by_time = self.expires_at and frame.clock.fixed(self.expires_at) < frame.start
             field = "expires_at" if by_time else "end_date" if self.end_date else "start_date"
             raise Invalid.at(field, message="The schedule would end before it starts.")
         for index, trigger in enumerate(self.triggers):
-            if trigger.foreseeable and (problem := self._fault(trigger, frame)):
+            if trigger.foreseeable and (problem := self._fault(trigger, frame, present)):
                 raise Invalid.at("triggers", index, *problem.path, message=problem.message)
 
     def frame(self, now: datetime) -> Frame:
@@ -159,9 +159,9 @@ class Timing(Recurrence):
             end = min(end, clock.day_start(self.end_date.toordinal() + 1) - 1)
         return min(end, clock.fixed(self.expires_at)) if self.expires_at else end
 
-    def _fault(self, trigger: Trigger, frame: Frame) -> Problem | None:
+    def _fault(self, trigger: Trigger, frame: Frame, now: int) -> Problem | None:
         begins = trigger.begins(frame)
-        first = max(frame.origin if begins is None else begins, EARLIEST)
+        first = max(now, frame.origin) if begins is None else begins
         if not any(search(trigger, frame, first, LATEST, open_days_only=False)):
             return trigger.why_never(frame)
         if self.skip_closed_days and not any(

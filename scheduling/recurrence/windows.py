@@ -35,10 +35,8 @@ def _hours(opening: time, closing: time) -> tuple[range, range]:
 
 
 def _wording(opening: time, closing: time) -> str:
-    if (opening, closing) == (_MIDNIGHT, _END_OF_DAY):
-        return ""
-    text = f" from {words.clock_time(opening)} to {words.clock_time(closing)}"
-    return f"{text} the next day" if closing < opening else text
+    all_day = (opening, closing) == (_MIDNIGHT, _END_OF_DAY)
+    return "" if all_day else f" {words.from_to(opening, closing)}"
 
 
 def _within_a_day(step: timedelta) -> timedelta:

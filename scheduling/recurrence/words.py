@@ -48,6 +48,8 @@ def length(duration: timedelta) -> str:
     # "24 hours" is not "a day" when the clocks change, so only longer spans are told in days.
     units = {"day": 86_400, **_UNITS} if duration.days >= 2 else _UNITS
     for unit, size in units.items():
+        if not parts and size < seconds < 2 * size and seconds % (size // 60) == 0:
+            continue  # "90 minutes", not "1 hour 30 minutes"
         count, seconds = divmod(seconds, size)
         if count:
             parts.append(counted(count, unit))
@@ -115,6 +117,11 @@ def clock_time(wall: time | datetime) -> str:
 
 def at_times(times: Iterable[time]) -> str:
     return f"at {listed(map(clock_time, times))}"
+
+
+def from_to(opening: time, closing: time) -> str:
+    text = f"from {clock_time(opening)} to {clock_time(closing)}"
+    return f"{text} the next day" if closing < opening else text
 
 
 def day_date(day: date) -> str:

@@ -4,13 +4,15 @@ The days are worded from what was parsed: cron-descriptor does not know when the
 mean "or" and when "and".
 """
 
-from scheduling.recurrence import words
+from datetime import timedelta
+
+from scheduling.recurrence import units, words
 from scheduling.recurrence.cron.days import Dates, Weekdays
 from scheduling.recurrence.cron.expression import Expression
 from scheduling.recurrence.cron.values import DAY, HOUR, MINUTE, SECOND, values_of
 from scheduling.recurrence.units import time_of
 
-_MOST_TIMES_NAMED = 4
+_MOST_TIMES_NAMED = 5
 
 
 def describe(cron: Expression) -> str:
@@ -23,6 +25,17 @@ def describe(cron: Expression) -> str:
 
 
 def _times(cron: Expression) -> str:
+    first, last = cron.times[0], cron.times[-1]
+    step = cron.times[1] - first
+    if [*cron.times] == [*range(first, last + 1, step)] and (
+        first >= step or last + step < units.DAY
+    ):
+        hours = words.from_to(time_of(first), time_of(last))
+        return f"{words.every_length(timedelta(seconds=step))} {hours}"
+    return _as_cron_descriptor_has_it(cron)
+
+
+def _as_cron_descriptor_has_it(cron: Expression) -> str:
     from cron_descriptor import Options, get_description  # type: ignore[import-untyped]
 
     # It would read 9-9 as a span, and a wrapped range is clearer as the list it stands for.
@@ -59,7 +72,8 @@ def _days(cron: Expression) -> str:
 
 
 def _dates(dates: Dates) -> str:
-    parts = [f"the {words.month_days(dates.exact)}"] if dates.exact else []
+    named = "odd days" if dates.exact == tuple(DAY.values[::2]) else ""
+    parts = [f"the {named or words.month_days(dates.exact)}"] if dates.exact else []
     for place in dates.nearest_weekday:
         nearest = f"the weekday nearest the {words.month_days([place])}"
         parts.append("the last weekday" if place == -1 else nearest)
