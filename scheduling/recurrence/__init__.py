@@ -14,27 +14,27 @@ from scheduling.recurrence.spacing import (
 )
 from scheduling.recurrence.timing import Occurrence, Timing
 from scheduling.recurrence.triggers import TRIGGER_KINDS, AnyTrigger
-from scheduling.recurrence.triggers.after_end import AfterEndTrigger
+from scheduling.recurrence.triggers.after_end import AfterEnd
 from scheduling.recurrence.triggers.base import Trigger
-from scheduling.recurrence.triggers.interval import IntervalTrigger
-from scheduling.recurrence.triggers.sql import SqlTrigger
-from scheduling.recurrence.triggers.startup import StartupTrigger
+from scheduling.recurrence.triggers.interval import Interval
+from scheduling.recurrence.triggers.sql import Sql
+from scheduling.recurrence.triggers.startup import Startup
 from scheduling.recurrence.zones import Zone, rules_version, zone, zone_names
 
 __all__ = [
     "TRIGGER_KINDS",
-    "AfterEndTrigger",
+    "AfterEnd",
     "AnyTrigger",
     "Breach",
     "Calendar",
     "Coincidence",
-    "IntervalTrigger",
+    "Interval",
     "Occurrence",
     "Preview",
     "Recurrence",
     "Spacing",
-    "SqlTrigger",
-    "StartupTrigger",
+    "Sql",
+    "Startup",
     "Timing",
     "Trigger",
     "Zone",

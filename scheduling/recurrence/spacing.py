@@ -11,7 +11,7 @@ from scheduling.recurrence import words
 from scheduling.recurrence.agenda import LOOK_AHEAD, Page, Part, pages
 from scheduling.recurrence.clock import clock_of
 from scheduling.recurrence.timing import Timing
-from scheduling.recurrence.triggers.after_end import AfterEndTrigger
+from scheduling.recurrence.triggers.after_end import AfterEnd
 from scheduling.recurrence.units import DAY, SECOND, moment_of
 from scheduling.shapes import Duration, Spec
 
@@ -128,7 +128,7 @@ def _too_many(
 def _unspaced_loops(gap: timedelta, timings: Mapping[str, Timing]) -> Iterator[Breach]:
     for job, timing in timings.items():
         for trigger in timing.triggers:
-            if not isinstance(trigger, AfterEndTrigger):
+            if not isinstance(trigger, AfterEnd):
                 continue
             if trigger.copies > 1:
                 fault = f"runs {trigger.copies} copies side by side"

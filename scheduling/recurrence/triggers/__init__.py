@@ -6,31 +6,31 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from scheduling.recurrence.triggers.after_end import AfterEndTrigger
+from scheduling.recurrence.triggers.after_end import AfterEnd
 from scheduling.recurrence.triggers.base import Trigger
-from scheduling.recurrence.triggers.cron import CronTrigger
-from scheduling.recurrence.triggers.daily import DailyTrigger
-from scheduling.recurrence.triggers.interval import IntervalTrigger
-from scheduling.recurrence.triggers.monthly import MonthlyTrigger
-from scheduling.recurrence.triggers.once import OnceTrigger
-from scheduling.recurrence.triggers.rrule import RRuleTrigger
-from scheduling.recurrence.triggers.sql import SqlTrigger
-from scheduling.recurrence.triggers.startup import StartupTrigger
-from scheduling.recurrence.triggers.weekly import WeeklyTrigger
-from scheduling.recurrence.triggers.yearly import YearlyTrigger
+from scheduling.recurrence.triggers.cron import Cron
+from scheduling.recurrence.triggers.daily import Daily
+from scheduling.recurrence.triggers.interval import Interval
+from scheduling.recurrence.triggers.monthly import Monthly
+from scheduling.recurrence.triggers.once import Once
+from scheduling.recurrence.triggers.rrule import RRule
+from scheduling.recurrence.triggers.sql import Sql
+from scheduling.recurrence.triggers.startup import Startup
+from scheduling.recurrence.triggers.weekly import Weekly
+from scheduling.recurrence.triggers.yearly import Yearly
 
 TRIGGER_KINDS: dict[str, type[Trigger]] = {
-    "once": OnceTrigger,
-    "daily": DailyTrigger,
-    "weekly": WeeklyTrigger,
-    "monthly": MonthlyTrigger,
-    "yearly": YearlyTrigger,
-    "interval": IntervalTrigger,
-    "after_end": AfterEndTrigger,
-    "startup": StartupTrigger,
-    "cron": CronTrigger,
-    "rrule": RRuleTrigger,
-    "sql": SqlTrigger,
+    "once": Once,
+    "daily": Daily,
+    "weekly": Weekly,
+    "monthly": Monthly,
+    "yearly": Yearly,
+    "interval": Interval,
+    "after_end": AfterEnd,
+    "startup": Startup,
+    "cron": Cron,
+    "rrule": RRule,
+    "sql": Sql,
 }
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from scheduling.recurrence.triggers.base import Unforeseeable
 from scheduling.shapes import Duration
 
 
-class AfterEndTrigger(Unforeseeable):
+class AfterEnd(Unforeseeable):
     """A set time after the previous run ended, however it ended."""
 
     label = "After the previous run"

@@ -19,7 +19,7 @@ def _readable(typed: str) -> str:
     return text
 
 
-class CronTrigger(Trigger):
+class Cron(Trigger):
     """By a cron expression."""
 
     label = "Cron"

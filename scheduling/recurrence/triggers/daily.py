@@ -13,7 +13,7 @@ from scheduling.shapes import Problem
 _WORKING_WEEK = ["mon", "tue", "wed", "thu", "fri"]
 
 
-class DailyTrigger(ByDay):
+class Daily(ByDay):
     """Every day or every few days, perhaps only on some weekdays or on business days."""
 
     label = "Daily"

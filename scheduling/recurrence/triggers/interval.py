@@ -18,7 +18,7 @@ Begin = Annotated[
 ]
 
 
-class IntervalTrigger(Trigger):
+class Interval(Trigger):
     """At even steps of elapsed time, from one run's start to the next."""
 
     label = "Interval"

@@ -54,7 +54,7 @@ _WHICH_DAYS = OneOf(
 )
 
 
-class MonthlyTrigger(Shiftable):
+class Monthly(Shiftable):
     """On dates, weekdays or a business day of the month."""
 
     label = "Monthly"

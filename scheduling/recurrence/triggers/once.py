@@ -11,7 +11,7 @@ from scheduling.recurrence.triggers.base import Trigger
 from scheduling.recurrence.units import seconds_of
 
 
-class OnceTrigger(Trigger):
+class Once(Trigger):
     """At one date and time."""
 
     label = "Once"

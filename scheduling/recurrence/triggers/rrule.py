@@ -21,7 +21,7 @@ def _preset(rule: str) -> dict[str, str]:
     return {"kind": "rrule", "rule": f"DTSTART:20260105T090000\nRRULE:{rule}"}
 
 
-class RRuleTrigger(Trigger):
+class RRule(Trigger):
     """By an iCalendar recurrence rule (RFC 5545)."""
 
     label = "Recurrence rule"

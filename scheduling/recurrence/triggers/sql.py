@@ -7,7 +7,7 @@ from scheduling.recurrence.triggers.base import Unforeseeable
 from scheduling.shapes import Duration, Hint, Name, Text
 
 
-class SqlTrigger(Unforeseeable):
+class Sql(Unforeseeable):
     """At the time that a query returns."""
 
     label = "SQL query"

@@ -8,7 +8,7 @@ from scheduling.shapes import Hint
 _EVENTS = {"scheduler": "When the scheduler starts", "boot": "When the agent's machine boots"}
 
 
-class StartupTrigger(Unforeseeable):
+class Startup(Unforeseeable):
     """Once each time the scheduler or the agent's machine starts."""
 
     label = "At startup"

@@ -10,7 +10,7 @@ from scheduling.recurrence.triggers.by_day import Repeating, Shift, Shiftable, T
 from scheduling.recurrence.units import weekday_of
 
 
-class WeeklyTrigger(Shiftable):
+class Weekly(Shiftable):
     """On chosen weekdays, every week or every few weeks."""
 
     label = "Weekly"

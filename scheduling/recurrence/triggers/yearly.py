@@ -12,7 +12,7 @@ from scheduling.recurrence.words import MONTH_NAMES
 from scheduling.shapes import blame
 
 
-class YearlyTrigger(Shiftable):
+class Yearly(Shiftable):
     """On one date each year."""
 
     label = "Yearly"
