@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -52,6 +52,14 @@ class Spec(BaseModel):
             return cls.model_validate(data)
         except ValidationError as error:
             raise Invalid(*problems_of(error, data, cls)) from None
+        except UnicodeEncodeError:  # pydantic cannot carry a message that quotes half a character
+            raise Invalid.at(message="Some of the text is not valid Unicode.") from None
+
+    @classmethod
+    def take(cls, other: "Spec", leave: Collection[str] = (), **changes: Any) -> Self:
+        """Builds one from the fields that it shares with `other`, which is already valid."""
+        shared = (cls.model_fields.keys() & type(other).model_fields.keys()) - set(leave)
+        return cls.model_construct(**{name: getattr(other, name) for name in shared} | changes)
 
     def dump(self) -> dict[str, Any]:
         """The shortest plain data that parses back to this."""

@@ -12,6 +12,12 @@ def _storable(text: str) -> str:
     return text.replace("\r\n", "\n")
 
 
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("This is required.")
+    return text
+
+
 def _name(text: str) -> str:
     if not text.isprintable():
         raise ValueError("A name is one line of visible characters.")
@@ -19,6 +25,7 @@ def _name(text: str) -> str:
 
 
 Text = Annotated[str, StringConstraints(max_length=65_536), AfterValidator(_storable)]
+Code = Annotated[Text, AfterValidator(_not_blank)]
 Description = Annotated[
     str,
     StringConstraints(strip_whitespace=True, max_length=2_000),

@@ -1,0 +1,138 @@
+"""The transaction in which an action happens."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, NamedTuple, TypeVar
+
+from django.db import models
+
+from scheduling import clock
+from scheduling.actions.actor import Actor
+from scheduling.actions.deployment import Touched, deploy_on_save
+from scheduling.changes import Topic, announce
+from scheduling.engine import sql
+from scheduling.models import AuditEntry, Definition, Project
+from scheduling.shapes import Invalid, Problem
+from scheduling.specs.named import Named
+
+D = TypeVar("D", bound=Definition)
+
+
+class Edit(NamedTuple):
+    row: Any
+    spec: Named
+    # Columns besides the name and description. `definition` is the whole spec unless given.
+    columns: dict[str, Any] = {}
+
+
+class Change:
+    def __init__(self, by: Actor, now: datetime) -> None:
+        self.by = by.name
+        self.now = now
+        self.touched = Touched()
+        self.entries: list[dict[str, Any]] = []
+        self._via = by.via
+
+    def audit(self, action: str, target: models.Model, before: str = "", after: str = "") -> None:
+        project_id = target.pk if isinstance(target, Project) else vars(target).get("project_id")
+        self.entries.append(
+            {
+                "at": self.now,
+                "actor": self.by,
+                "via": self._via,
+                "action": action,
+                "project_id": project_id,
+                "target_kind": target._meta.model_name,
+                "target_id": target.pk,
+                "target_name": getattr(target, "name", str(target.pk)),
+                "before": before,
+                "after": after,
+            }
+        )
+
+    def current(self, row: D) -> D:
+        """The row as it stands under the lock."""
+        found = type(row).objects.filter(pk=row.pk).first()
+        if found is None:
+            raise Invalid.at(message=f"The {row.scope} “{row.name}” has been deleted.")
+        return found
+
+    def store(self, edits: Sequence[Edit]) -> list[Any]:
+        """Writes the rows, of one kind and project, that their edits change. Returns those."""
+        _require_free_names([edit for edit in edits if edit.row.name != edit.spec.name])
+        changed, columns = [], set()
+        for row, spec, extra in edits:
+            before, after = row.spec.to_json() if row.pk else "", spec.to_json()
+            if before != after:
+                values = {"name": spec.name, "description": spec.description, "definition": after}
+                for name, value in (values | extra).items():
+                    setattr(row, name, value)
+                    columns.add(row._meta.get_field(name).column)
+                changed.append((row, before, after))
+        sql.save([row for row, _, _ in changed], sorted(columns))
+        for row, before, after in changed:
+            self.audit("changed" if before else "created", row, before, after)
+        return [row for row, _, _ in changed]
+
+    def remove(self, rows: Sequence[Definition]) -> None:
+        for row in rows:
+            self.audit("deleted", row)
+            row.deleted_at = self.now
+        sql.save(rows, ["deleted_at"])
+
+
+@contextmanager
+def changing(by: Actor, topic: Topic = Topic.DEFINITIONS) -> Iterator[Change]:
+    by.require_administrator()
+    with sql.engine_lock():
+        # Read under the lock, so that no time has been planned that is later than the change.
+        change = Change(by, clock.now())
+        yield change
+        deploy_on_save(change.touched, change.now)
+        if sql.insert(AuditEntry, change.entries):
+            announce(topic, Topic.PLANNING)
+
+
+def place_of(kind: type[Definition], name: str) -> tuple[str, ...]:
+    """Where a definition stands in a project's file."""
+    return () if kind is Project else (f"{kind.scope}s", name)
+
+
+@contextmanager
+def about(kind: type[Definition], name: str) -> Iterator[None]:
+    """For an action on one definition: its problems are placed within it, not within a file."""
+    prefix = place_of(kind, name)
+    try:
+        yield
+    except Invalid as error:
+        problems = [
+            Problem(p.path[len(prefix) :], p.message) if p.path[: len(prefix)] == prefix else p
+            for p in error.problems
+        ]
+        raise Invalid(*problems) from None
+
+
+def free_names(siblings: models.QuerySet[Any], wishes: Sequence[str]) -> list[str]:
+    """Each wish, numbered where it is taken."""
+    taken, names = set(siblings.values_list("name", flat=True)), []
+    for wish in wishes:
+        name, number = wish[:100].strip(), 1
+        while name in taken:
+            number += 1
+            name = f"{wish[:90].strip()} {number}"
+        taken.add(name)
+        names.append(name)
+    return names
+
+
+def _require_free_names(edits: Sequence[Edit]) -> None:
+    if not edits:
+        return
+    kind = type(edits[0].row)
+    siblings = kind.objects.filter(name__in=sql.each([edit.spec.name for edit in edits]))
+    if kind is not Project:
+        siblings = siblings.filter(project_id=edits[0].row.project_id)
+    if taken := siblings.first():
+        message = f"Another {kind.scope} has this name."
+        raise Invalid.at(*place_of(kind, taken.name), "name", message=message)

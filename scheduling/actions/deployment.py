@@ -1,0 +1,50 @@
+"""Brings saved definitions into force."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import F, Q
+
+from scheduling.engine import sql
+from scheduling.engine.replan import Terms, refresh, replan
+from scheduling.models import Deployment, Environment, Job, Revision, Schedule
+
+
+@dataclass
+class Touched:
+    """Ids of what a change has saved."""
+
+    operations: set[int] = field(default_factory=set)
+    schedules: set[int] = field(default_factory=set)
+    calendars: set[int] = field(default_factory=set)
+    jobs: set[int] = field(default_factory=set)
+
+
+def deploy_on_save(touched: Touched, now: datetime) -> None:
+    if touched.operations:
+        for environment in Environment.objects.filter(deploys_on_save=True):
+            _pin_latest(touched.operations, environment)
+    if touched.jobs or touched.schedules:
+        concerned = Q(pk__in=sql.each(touched.jobs)) | Q(schedule__in=sql.each(touched.schedules))
+        jobs = Job.objects.filter(concerned, environment__deploys_on_save=True)
+        schedules = Schedule.objects.filter(pk__in=jobs.values("schedule"))
+        terms = {each.pk: Terms.of_schedule(each) for each in schedules.select_related("calendar")}
+        rows = jobs.values_list("pk", "schedule", "definition")
+        replan({pk: (terms[schedule], request) for pk, schedule, request in rows}, now)
+    if touched.calendars:
+        refresh(Job.objects.filter(plan__calendar__in=sql.each(touched.calendars)), now)
+
+
+def _pin_latest(operation_ids: Collection[int], environment: Environment) -> None:
+    operations = sql.each(operation_ids)
+    latest = Revision.objects.filter(
+        operation__in=operations, number=F("operation__revision_number")
+    )
+    pins = {
+        pin.operation_id: pin for pin in environment.deployments.filter(operation__in=operations)
+    }
+    for operation_id, revision_id in latest.values_list("operation", "pk"):
+        new = Deployment(operation_id=operation_id, environment_id=environment.pk)
+        pins.setdefault(operation_id, new).revision_id = revision_id
+    sql.save(list(pins.values()))

@@ -1,0 +1,86 @@
+from collections.abc import Collection, Sequence
+
+from django.db.models import QuerySet
+
+from scheduling.actions.actor import Actor
+from scheduling.actions.anchors import begin_unused
+from scheduling.actions.change import Change, Edit, about, changing, free_names, place_of
+from scheduling.actions.references import References
+from scheduling.actions.runs import cancel_waiting
+from scheduling.engine import sql
+from scheduling.engine.replan import record_overdue, retire
+from scheduling.models import Environment, Job, Operation, Project, Run, Schedule
+from scheduling.shapes import Invalid
+from scheduling.specs import JobSpec, RunRequest
+
+
+def save_job(project: Project, spec: JobSpec, *, by: Actor, job: Job | None = None) -> Job:
+    """Creates a job, or changes `job`."""
+    with changing(by) as change, about(Job, spec.name):
+        row = change.current(job) if job else Job(project=change.current(project))
+        put_jobs(change, project, [(row, spec)])
+    return Job.objects.get(pk=row.pk)
+
+
+def assign(
+    project: Project, pairs: Sequence[tuple[Operation, Schedule]], *, by: Actor
+) -> list[Job]:
+    """Puts each operation on its schedule, as a job named after both, unless it is on it."""
+    with changing(by) as change:
+        return add_jobs(change, change.current(project), pairs)
+
+
+def delete_jobs(job_ids: Collection[int], *, by: Actor) -> int:
+    """Cancels their waiting runs too. Their operations and schedules stay."""
+    with changing(by) as change:
+        return remove_jobs(change, Job.objects.filter(pk__in=sql.each(job_ids)))
+
+
+def add_jobs(
+    change: Change, project: Project, pairs: Sequence[tuple[Operation, Schedule]]
+) -> list[Job]:
+    if not pairs:
+        return []
+    assigned = set(project.jobs.values_list("operation", "schedule"))
+    new = [(o, s) for o, s in dict.fromkeys(pairs) if (o.pk, s.pk) not in assigned]
+    names = free_names(project.jobs.all(), [f"{o.name} ({s.name})" for o, s in new])
+    wishes = [
+        (Job(project=project), JobSpec(name=name, operation=operation.name, schedule=schedule.name))
+        for name, (operation, schedule) in zip(names, new, strict=True)
+    ]
+    put_jobs(change, project, wishes)
+    return [row for row, _ in wishes]
+
+
+def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSpec]]) -> None:
+    if not wishes:
+        return
+    operations = References(project.operations.all(), {spec.operation for _, spec in wishes})
+    schedules = References(project.schedules.all(), {spec.schedule for _, spec in wishes})
+    environments = References(Environment.objects.all())
+    edits = []
+    for row, spec in wishes:
+        with Invalid.under(*place_of(Job, spec.name)):
+            columns = {
+                "definition": RunRequest.take(spec).to_json(),
+                "operation": operations.get(spec.operation, "operation"),
+                "schedule": schedules.get(spec.schedule, "schedule"),
+                "environment": environments.get(spec.environment, "environment"),
+            }
+        edits.append(Edit(row, spec, columns))
+    # Times that have come belong to the job as it was.
+    record_overdue(
+        Job.objects.filter(pk__in=sql.each([r.pk for r, _ in wishes if r.pk])), change.now
+    )
+    begin_unused(change, {edit.columns["schedule"].pk for edit in edits})
+    change.store(edits)
+    change.touched.jobs.update(row.pk for row, _ in wishes)
+
+
+def remove_jobs(change: Change, jobs: QuerySet[Job]) -> int:
+    rows = list(jobs)
+    ids = [job.pk for job in rows]
+    retire(ids, change.now)
+    cancel_waiting(change, Run.objects.filter(job__in=sql.each(ids)), "deleted its job")
+    change.remove(rows)
+    return len(rows)

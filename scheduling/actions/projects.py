@@ -1,0 +1,26 @@
+from scheduling.actions.actor import Actor
+from scheduling.actions.change import Change, Edit, changing
+from scheduling.actions.operations import remove_operations, retention_columns
+from scheduling.models import Project
+from scheduling.specs import ProjectSpec
+
+
+def save_project(spec: ProjectSpec, *, by: Actor, project: Project | None = None) -> Project:
+    """Creates a project, or changes `project`."""
+    with changing(by) as change:
+        return put_project(change, change.current(project) if project else Project(), spec)
+
+
+def delete_project(project: Project, *, by: Actor) -> None:
+    """Deletes all that is in it and cancels its waiting runs. Its history stays."""
+    with changing(by) as change:
+        project = change.current(project)
+        remove_operations(change, project.operations.all())
+        change.remove(list(project.schedules.all()))
+        change.remove(list(project.calendars.all()))
+        change.remove([project])
+
+
+def put_project(change: Change, project: Project, spec: ProjectSpec) -> Project:
+    change.store([Edit(project, spec, retention_columns(spec.retention))])
+    return project

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.conf import settings
+from django.db.models.signals import post_migrate
+
+
+class SchedulingConfig(AppConfig):
+    name = "scheduling"
+
+    def ready(self) -> None:
+        post_migrate.connect(_create_first_rows, sender=self)
+
+
+def _create_first_rows(**_: Any) -> None:
+    from scheduling.models import AgentGroup, Environment, Organisation
+    from scheduling.models.agents import BUILT_IN_GROUP
+    from scheduling.specs.job import DEFAULT_ENVIRONMENT
+
+    Organisation.objects.get_or_create()
+    group, _created = AgentGroup.objects.get_or_create(
+        name=BUILT_IN_GROUP, defaults={"timezone": settings.ROTA_HOST_TIMEZONE}
+    )
+    Environment.objects.get_or_create(
+        name=DEFAULT_ENVIRONMENT, defaults={"agent_group": group, "deploys_on_save": True}
+    )

@@ -1,0 +1,15 @@
+from enum import StrEnum
+
+
+class Topic(StrEnum):
+    DEFINITIONS = "definitions"
+    RUNS = "runs"
+    LOGS = "logs"
+    HEALTH = "health"
+    # For schedulers: something waits to be planned or admitted.
+    PLANNING = "planning"
+    # For agents: there are runs to claim or to stop.
+    WORK = "work"
+
+
+FOR_BROWSERS = (Topic.DEFINITIONS, Topic.RUNS, Topic.LOGS, Topic.HEALTH)

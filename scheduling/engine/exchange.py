@@ -1,0 +1,49 @@
+"""What an agent asks of the engine, over whichever link."""
+
+from datetime import UTC, datetime
+
+from django.db import transaction
+
+from scheduling.changes import Topic, announce
+from scheduling.engine import cues, sql
+from scheduling.engine.finish import finish
+from scheduling.engine.rescue import lose
+from scheduling.messages import Assignment, Exchange, Hello, Orders, Report
+from scheduling.models import Agent, AgentGroup, Attempt, Cue
+from scheduling.models.agents import BUILT_IN_GROUP
+
+
+def greet(hello: Hello, stored_reports: list[Report], now: datetime) -> int:
+    """Takes a starting agent's stored results and loses its other attempts. Returns its id."""
+    with sql.engine_lock():
+        group = AgentGroup.objects.get(name=BUILT_IN_GROUP)
+        booted = not group.agents.filter(boot_id=hello.boot_id).exists()
+        facts = {"name": hello.host, "capacity": hello.capacity, "boot_id": hello.boot_id}
+        agent, _ = Agent.objects.update_or_create(
+            identity=hello.identity, defaults=facts, create_defaults=facts | {"group": group}
+        )
+        finish(agent.pk, stored_reports)
+        abandoned = Attempt.objects.filter(agent=agent, finished_at=None)
+        lose(abandoned, "agent_died", "its agent stopped while it was running", now)
+        if booted:
+            cues.fire(
+                Cue.objects.filter(kind=Cue.Kind.BOOT, job__environment__agent_group=group), now
+            )
+    return agent.pk
+
+
+def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> Orders:
+    """Finishes and claims in one commit. An attempt is sent until the agent says it holds it."""
+    with transaction.atomic():
+        finish(agent_id, message.reports)
+        live = sql.stop_reasons(agent_id, session)
+        room = message.free_slots - len(live.keys() - message.holding)
+        if room > 0 and sql.claim_runs(agent_id, session, room, now):
+            live = sql.stop_reasons(agent_id, session)
+            announce(Topic.RUNS)
+    stop = {attempt_id: reason for attempt_id, reason in live.items() if reason}
+    stop |= dict.fromkeys(message.holding - live.keys(), "The run was given up as lost.")
+    assignments = [Assignment(*row) for row in sql.assignment_rows(live.keys() - message.holding)]
+    for assignment in assignments:  # plain SQL on SQLite gives times without their zone
+        assignment.due_at = assignment.due_at.replace(tzinfo=assignment.due_at.tzinfo or UTC)
+    return Orders(now, assignments, stop)

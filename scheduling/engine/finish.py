@@ -1,0 +1,47 @@
+"""The finish pass: takes in what became of attempts."""
+
+from collections.abc import Sequence
+
+from scheduling.changes import Topic, announce
+from scheduling.engine import logs, sql
+from scheduling.messages import Report
+from scheduling.models import Attempt, Run
+from scheduling.models.runs import STEP_RESULTS
+
+
+def finish(agent_id: int, reports: Sequence[Report]) -> None:
+    """Records progress and results, but only from the owner of an attempt that is still live.
+
+    Call it in a transaction.
+    """
+    by_attempt = {report.attempt_id: report for report in reports}
+    attempts = [
+        {
+            "id": report.attempt_id,
+            "state": report.state,
+            "started_at": report.started_at,
+            "finished_at": report.finished_at,
+            "steps_json": STEP_RESULTS.dump_json(report.steps, exclude_defaults=True).decode(),
+        }
+        for report in by_attempt.values()
+    ]
+    owned = f"target.agent_id = {agent_id:d} AND target.finished_at IS NULL"
+    accepted = {
+        run_id: by_attempt[attempt_id]
+        for attempt_id, run_id in sql.update(Attempt, attempts, where=owned, returning="id, run_id")
+    }
+    runs = [
+        {
+            "id": run_id,
+            "state": report.state,
+            "reason_code": report.reason_code,
+            "reason": report.reason,
+            "started_at": report.started_at,
+            "finished_at": report.finished_at,
+            "admitted": report.finished_at is None,
+        }
+        for run_id, report in accepted.items()
+    ]
+    if sql.update(Run, runs):
+        printed = logs.store(accepted.values())
+        announce(Topic.RUNS, *([Topic.LOGS] if printed else []))

@@ -1,0 +1,85 @@
+"""The plan pass: turns times that have come into runs, and moves their jobs on."""
+
+import logging
+from collections import defaultdict
+from datetime import datetime
+
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from scheduling.changes import Topic, announce
+from scheduling.engine import sql
+from scheduling.engine.due import DueJob, Settlement, settle
+from scheduling.engine.pauses import Pauses
+from scheduling.models import Cue, Deployment, Job, Run
+
+BATCH = 1_000
+_UNCHANGED = "target.version = source.version - 1"
+
+logger = logging.getLogger("rota.scheduler")
+
+
+def plan(now: datetime, jobs: QuerySet[Job] | None = None) -> int:
+    """Plans one batch of due jobs (of `jobs`, if given). Returns how many it found.
+
+    The times are worked out before the lock is taken, and written only for jobs that nobody
+    has touched meanwhile. The others are still due, and the next pass reads them again.
+    """
+    due = read_jobs(_scheduled(jobs).filter(next_due_at__lte=now).order_by("next_due_at")[:BATCH])
+    if not due:
+        return 0
+    pauses = Pauses(due, due[0].next_due_at, now)
+    cues = _cues_of(due)
+    settlements, broken = [], []
+    for job in due:
+        try:
+            settlements.append(settle(job, cues.get(job.job_id, ()), pauses.of(job), now))
+        except Exception as error:  # one bad row must not hold up the rest
+            logger.exception("Job %s is set aside: its stored schedule cannot be read", job.job_id)
+            problem = f"Its stored schedule cannot be read ({type(error).__name__}). Save it again."
+            broken.append({"id": job.job_id, "version": job.version + 1, "problem": problem})
+    with sql.engine_lock():
+        if Pauses(due, due[0].next_due_at, now).spans() == pauses.spans():
+            _record(settlements, now)
+            sql.update(Job, broken, where=_UNCHANGED)
+            announce(Topic.RUNS)
+    return len(due)
+
+
+def next_due_at() -> datetime | None:
+    coming = _scheduled(None).filter(next_due_at__isnull=False).order_by("next_due_at")
+    return coming.values_list("next_due_at", flat=True).first()
+
+
+def read_jobs(jobs: QuerySet[Job]) -> list[DueJob]:
+    deployed = Deployment.objects.filter(
+        operation=OuterRef("operation"), environment=OuterRef("environment")
+    )
+    rows = jobs.values_list(
+        *("id", "version", "next_due_at", "last_due_at", "project_id", "operation_id"),
+        *("environment_id", "environment__agent_group_id", Subquery(deployed.values("revision"))),
+        *("plan_id", "plan__schedule_id", "plan__request", "plan__timing_json"),
+    )
+    return [DueJob._make(row) for row in rows]
+
+
+def _scheduled(jobs: QuerySet[Job] | None) -> QuerySet[Job]:
+    return (Job.with_deleted.all() if jobs is None else jobs).filter(problem="")
+
+
+def _cues_of(jobs: list[DueJob]) -> dict[int, list[Cue]]:
+    cues = defaultdict(list)
+    for cue in Cue.objects.filter(job__in=sql.each([job.job_id for job in jobs])):
+        cues[cue.job_id].append(cue)
+    return cues
+
+
+def _record(settlements: list[Settlement], now: datetime) -> None:
+    advanced = sql.update(Job, [each.advanced_job() for each in settlements], where=_UNCHANGED)
+    won = {row[0] for row in advanced}
+    settlements = [each for each in settlements if each.job.job_id in won]
+    sql.insert(Run, [run for each in settlements for run in each.runs], or_ignore=True)
+    fired = [cue for each in settlements for cue in each.fired]
+    for cue in fired:
+        cue.fired_at, cue.due_at = cue.due_at, None
+        cue.ask_at = now if cue.kind == Cue.Kind.SQL else None
+    sql.save(fired)

@@ -1,0 +1,83 @@
+"""Which processes are alive: by heartbeat, and at once for those on this machine."""
+
+import fcntl
+import os
+import socket
+import uuid
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from scheduling.changes import Topic, announce
+from scheduling.models import Process
+
+
+@dataclass(frozen=True)
+class Health:
+    scheduler: bool
+    agent: bool
+
+
+def health(now: datetime) -> Health:
+    kinds = set(Process.objects.alive(now).values_list("kind", flat=True))
+    return Health(Process.Kind.SCHEDULER in kinds, Process.Kind.AGENT in kinds)
+
+
+def staffed_groups(now: datetime) -> QuerySet[Process, int]:
+    agents = Process.objects.alive(now).filter(agent__isnull=False)
+    return agents.values_list("agent__group", flat=True)
+
+
+def _folder() -> Path:
+    return Path(settings.ROTA_HOME, "processes")
+
+
+class Presence:
+    """This process's row, and a file that it keeps locked for as long as it lives."""
+
+    def __init__(self, kind: Process.Kind) -> None:
+        self.kind = kind
+        self.token = uuid.uuid4().hex
+        _folder().mkdir(exist_ok=True)
+        self._path = _folder() / f"{self.token}.lock"
+        # It gets its suffix only once it is locked, or a sweep would take it for a dead one.
+        self._file = self._path.with_suffix("").open("w")
+        fcntl.flock(self._file, fcntl.LOCK_EX)
+        self._path.with_suffix("").rename(self._path)
+
+    def arrive(self, now: datetime, agent_id: int | None = None) -> None:
+        sweep()
+        with transaction.atomic():
+            earlier = Process.objects.filter(agent_id=agent_id)
+            (earlier if agent_id else earlier.filter(stopped=True)).delete()
+            facts = {"host": socket.gethostname(), "pid": os.getpid(), "agent_id": agent_id}
+            Process.objects.update_or_create(
+                token=self.token,
+                defaults={"kind": self.kind, "started_at": now, "seen_at": now, **facts},
+            )
+            announce(Topic.HEALTH, Topic.PLANNING)
+
+    def beat(self, now: datetime) -> None:
+        Process.objects.filter(token=self.token).update(seen_at=now)
+
+    def leave(self) -> None:
+        self._file.close()
+        sweep()
+
+
+def sweep() -> None:
+    """Records the end of this machine's processes that no longer hold their lock."""
+    for path in _folder().glob("*.lock"):
+        try:
+            with path.open() as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except (BlockingIOError, FileNotFoundError):
+            continue
+        with transaction.atomic():
+            Process.objects.filter(token=path.stem).update(stopped=True)
+            announce(Topic.HEALTH, Topic.PLANNING)
+        path.unlink(missing_ok=True)

@@ -1,0 +1,65 @@
+"""The rescue pass: deals with attempts whose agent has died or gone silent."""
+
+from collections import defaultdict
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from scheduling.changes import Topic, announce
+from scheduling.engine import sql
+from scheduling.engine.finish import finish
+from scheduling.messages import STOP_GRACE, Report, StepResult
+from scheduling.models import Attempt, Run, RunState
+
+SILENCE = timedelta(seconds=90)
+AGENT_SILENT = "agent_silent"
+
+
+def rescue(now: datetime) -> None:
+    """Flags a silent agent's runs. They may still be at work, so they are lost only once
+    the agent's own keeper must have stopped them."""
+    live = Attempt.objects.filter(finished_at=None)
+    silent = list(
+        live.exclude(agent__process__seen_at__gt=now - SILENCE).select_related("run__revision")
+    )
+    flagged = Run.objects.filter(state=RunState.RUNNING, reason_code=AGENT_SILENT)
+    if not silent and not flagged.exists():
+        return
+    overdue = [
+        a.pk for a in silent if a.started_at + a.run.revision.spec.timeout + STOP_GRACE < now
+    ]
+    run_ids = sql.each([attempt.run_id for attempt in silent])
+    with transaction.atomic():
+        cause = "its agent went silent, and its timeout has passed"
+        lose(live.filter(pk__in=sql.each(overdue)), AGENT_SILENT, cause, now)
+        changed = flagged.exclude(pk__in=run_ids).update(reason_code="", reason="")
+        changed += Run.objects.filter(
+            pk__in=run_ids, state=RunState.RUNNING, reason_code=""
+        ).update(
+            reason_code=AGENT_SILENT, reason="Its agent has gone silent; it may still be running."
+        )
+        if changed:
+            announce(Topic.RUNS)
+
+
+def lose(attempts: QuerySet[Attempt], code: str, cause: str, now: datetime) -> None:
+    by_agent = defaultdict(list)
+    for attempt in attempts:
+        steps = [_abandoned(step) for step in attempt.steps]
+        by_agent[attempt.agent_id].append(
+            Report(
+                attempt.pk, attempt.started_at, RunState.LOST, code, f"Lost: {cause}.", now, steps
+            )
+        )
+    for agent_id, reports in by_agent.items():
+        finish(agent_id, reports)
+
+
+def _abandoned(step: StepResult) -> StepResult:
+    if step.state == RunState.WAITING:
+        return replace(step, state=RunState.SKIPPED, reason="The run was lost before it.")
+    if step.state == RunState.RUNNING:
+        return replace(step, state=RunState.LOST, reason="How it ended is not known.")
+    return step

@@ -1,0 +1,205 @@
+"""The plain SQL: the engine's lock, statements over many rows, and the agent's hot path.
+
+Rows travel as one JSON parameter, so a statement is the same size for one row or ten thousand.
+"""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import connection, models, transaction
+from django.db.models.expressions import RawSQL
+
+Row = Mapping[str, Any]
+M = TypeVar("M", bound=models.Model)
+
+_ENGINE_LOCK = 0x726F7461
+_MIGRATION_LOCK = _ENGINE_LOCK + 1
+
+
+@contextmanager
+def engine_lock() -> Iterator[None]:
+    """A transaction that excludes every other plan, admission and edit."""
+    with transaction.atomic():  # on SQLite this takes the write lock
+        if connection.vendor == "postgresql":
+            _execute("SELECT pg_advisory_xact_lock(%s)", _ENGINE_LOCK)
+        yield
+
+
+@contextmanager
+def migration_lock() -> Iterator[None]:
+    """Excludes other machines from migrating. SQLite has none to exclude."""
+    if connection.vendor == "sqlite":
+        yield
+        return
+    _execute("SELECT pg_advisory_lock(%s)", _MIGRATION_LOCK)
+    try:
+        yield
+    finally:
+        _execute("SELECT pg_advisory_unlock(%s)", _MIGRATION_LOCK)
+
+
+def each(values: Collection[int] | Collection[str]) -> Any:
+    """For `field__in=`, clear of SQLite's limit on parameters."""
+    if connection.vendor == "sqlite" and len(values) > 100:
+        return RawSQL("SELECT value FROM json_each(%s)", [_json(list(values))])
+    return list(values)
+
+
+def insert(model: type[models.Model], rows: Sequence[Row], *, or_ignore: bool = False) -> list[int]:
+    """Rows have the same keys; other columns get their defaults. Returns the new ids, in order."""
+    if not rows:
+        return []
+    given = tuple(rows[0])
+    defaults = {
+        field.column: field.get_default()
+        for field in model._meta.concrete_fields
+        if field.has_default() and field.column not in given
+    }
+    columns = ", ".join(f'"{name}"' for name in (*given, *defaults))
+    conflict = "ON CONFLICT DO NOTHING" if or_ignore else ""
+    made = _execute(
+        f"INSERT INTO {model._meta.db_table} ({columns}) "
+        f"SELECT source.*{', %s' * len(defaults)} FROM {_source(model, given)} "
+        f"WHERE true {conflict} RETURNING id",
+        *defaults.values(),
+        _table(rows, given),
+    )
+    return sorted(row[0] for row in made)
+
+
+def update(
+    model: type[models.Model], rows: Sequence[Row], *, where: str = "true", returning: str = "id"
+) -> list[Any]:
+    """Gives each row, found by its `id`, its own values. Returns the rows that met `where`.
+
+    In `where`, the stored row is `target` and the given one `source`.
+    """
+    if not rows:
+        return []
+    given = tuple(rows[0])
+    assignments = ", ".join(f'"{name}" = source."{name}"' for name in given if name != "id")
+    # SQLite lets RETURNING see the target alone, and refuses its alias there.
+    prefix = "" if connection.vendor == "sqlite" else "target."
+    return _execute(
+        f"UPDATE {model._meta.db_table} AS target SET {assignments} FROM {_source(model, given)} "
+        f"WHERE target.id = source.id AND {where} "
+        f"RETURNING {', '.join(prefix + name for name in returning.split(', '))}",
+        _table(rows, given),
+    )
+
+
+def save(instances: Sequence[M], fields: Sequence[str] = ()) -> None:
+    """Inserts the new ones, giving them ids, and updates `fields` (or all) of the others."""
+    if not instances:
+        return
+    model = type(instances[0])
+    every = [field.column for field in model._meta.concrete_fields if not field.primary_key]
+    old = [vars(instance) for instance in instances if instance.pk is not None]
+    new = [instance for instance in instances if instance.pk is None]
+    update(model, [{name: row[name] for name in ("id", *(fields or every))} for row in old])
+    ids = insert(model, [{name: vars(instance)[name] for name in every} for instance in new])
+    for instance, pk in zip(new, ids, strict=True):
+        instance.pk, instance._state.adding = pk, False
+        instance._state.db = connection.alias
+
+
+def claim_runs(agent_id: int, session: str, limit: int, now: datetime) -> int:
+    """Marks the group's earliest ready runs as running, and gives each a new attempt."""
+    skip_locked = "" if connection.vendor == "sqlite" else "FOR UPDATE SKIP LOCKED"
+    claimed = _execute(
+        f"""WITH picked AS MATERIALIZED (
+                SELECT id FROM scheduling_run
+                WHERE agent_group_id = (SELECT group_id FROM scheduling_agent WHERE id = %s)
+                  AND ready_at IS NOT NULL
+                ORDER BY ready_at, id LIMIT %s {skip_locked})
+            UPDATE scheduling_run
+            SET state = 'running', reason_code = '', reason = '', ready_at = NULL, started_at = %s
+            WHERE id IN (SELECT id FROM picked) RETURNING id""",
+        *(agent_id, limit, _plain(now)),
+    )
+    if claimed:
+        _execute(
+            f"""INSERT INTO scheduling_attempt
+                    (run_id, number, agent_id, session, state, started_at, steps_json, log_pruned)
+                SELECT id, 1 + (SELECT count(*) FROM scheduling_attempt WHERE run_id = run.id),
+                       %s, %s, 'running', started_at, '[]', false
+                FROM scheduling_run AS run WHERE id IN ({_ids(row[0] for row in claimed)})
+                ORDER BY due_at, id""",
+            *(agent_id, session),
+        )
+    return len(claimed)
+
+
+def stop_reasons(agent_id: int, session: str) -> dict[int, str]:
+    """Each live attempt of a session, with the reason to stop it or a blank."""
+    live = _execute(
+        """SELECT attempt.id, run.stop_reason
+           FROM scheduling_attempt AS attempt JOIN scheduling_run AS run ON run.id = attempt.run_id
+           WHERE attempt.agent_id = %s AND attempt.finished_at IS NULL AND attempt.session = %s""",
+        *(agent_id, session),
+    )
+    return dict(live)
+
+
+def assignment_rows(attempt_ids: Collection[int]) -> list[Any]:
+    """In the order of `Assignment`'s fields."""
+    if not attempt_ids:
+        return []
+    return _execute(
+        f"""SELECT attempt.id, attempt.number, run.id, project.name, operation.name, job.name,
+                   environment.name, run.due_at, run.timezone, revision.definition, run.request
+            FROM scheduling_attempt AS attempt
+            JOIN scheduling_run AS run ON run.id = attempt.run_id
+            LEFT JOIN scheduling_project AS project ON project.id = run.project_id
+            LEFT JOIN scheduling_operation AS operation ON operation.id = run.operation_id
+            LEFT JOIN scheduling_environment AS environment ON environment.id = run.environment_id
+            LEFT JOIN scheduling_revision AS revision ON revision.id = run.revision_id
+            LEFT JOIN scheduling_job AS job ON job.id = run.job_id
+            WHERE attempt.id IN ({_ids(attempt_ids)}) ORDER BY attempt.id"""
+    )
+
+
+def _execute(statement: str, *parameters: object) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return list(cursor.fetchall()) if cursor.description else []
+
+
+def _ids(ids: Any) -> str:
+    return ", ".join(f"{pk:d}" for pk in ids)
+
+
+@cache
+def _source(model: type[models.Model], columns: tuple[str, ...]) -> str:
+    if connection.vendor == "sqlite":
+        cells = [f"json_extract(value, '$[{i}]') AS \"{name}\"" for i, name in enumerate(columns)]
+        return f"(SELECT {', '.join(cells)} FROM json_each(%s)) AS source"
+    # A cast to varchar(n) would cut a long text short where an assignment refuses it.
+    types = {
+        field.column: "text" if field.max_length else field.db_type(connection)
+        for field in model._meta.concrete_fields
+    }
+    cells = [f'(value ->> {i})::{types[name]} AS "{name}"' for i, name in enumerate(columns)]
+    return f"(SELECT {', '.join(cells)} FROM jsonb_array_elements(%s::jsonb)) AS source"
+
+
+def _table(rows: Sequence[Row], columns: tuple[str, ...]) -> str:
+    return _json([[row[name] for name in columns] for row in rows])
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, default=_plain, ensure_ascii=False, separators=(",", ":"))
+
+
+def _plain(value: object) -> str | int:
+    """As Django stores it. Its PostgreSQL sessions are in UTC."""
+    if isinstance(value, datetime):
+        return str(value.astimezone(UTC).replace(tzinfo=None))
+    if isinstance(value, timedelta):
+        microseconds = value // timedelta(microseconds=1)
+        return microseconds if connection.vendor == "sqlite" else f"{microseconds} microseconds"
+    raise TypeError(f"No column takes a {type(value).__name__}.")

@@ -1,0 +1,20 @@
+from django.db import models
+
+from scheduling.models.projects import Project
+
+
+class AuditEntry(models.Model):
+    at = models.DateTimeField()
+    actor = models.CharField(max_length=200)
+    via = models.CharField(max_length=20)
+    action = models.CharField(max_length=20)
+    project = models.ForeignKey(Project, models.PROTECT, "+", null=True)
+    target_kind = models.CharField(max_length=20)
+    target_id = models.BigIntegerField()
+    target_name = models.CharField(max_length=200)
+    # JSON text, blank where there was nothing.
+    before = models.TextField(default="")
+    after = models.TextField(default="")
+
+    class Meta:
+        indexes = [models.Index(fields=["target_kind", "target_id"])]

@@ -1,0 +1,107 @@
+from typing import NamedTuple
+
+from django.db import models
+
+from scheduling.models.definition import Scope, stored
+from scheduling.models.environments import Environment
+from scheduling.models.operations import Operation
+from scheduling.models.projects import ProjectPart
+from scheduling.models.schedules import Calendar, Schedule
+from scheduling.recurrence import Timing
+from scheduling.specs import JobSpec, RunRequest
+
+
+class ZoneSource(models.TextChoices):
+    ORGANISATION = "organisation", "the organisation's override"
+    SCHEDULE = "schedule", "the schedule's zone"
+    AGENT_GROUP = "agent_group", "the agent group's zone"
+
+
+class Links(NamedTuple):
+    project_id: int
+    operation_id: int
+    schedule_id: int
+    job_id: int
+
+
+class Job(ProjectPart):
+    """`definition` holds its `RunRequest`; the rest of its spec is links."""
+
+    scope = Scope.JOB
+
+    operation = models.ForeignKey(Operation, models.PROTECT, "jobs")
+    schedule = models.ForeignKey(Schedule, models.PROTECT, "jobs")
+    environment = models.ForeignKey(Environment, models.PROTECT, "jobs")
+
+    plan = models.ForeignKey("Plan", models.PROTECT, "+", null=True, db_index=False)
+    # Both move on while the job is paused, so that a toggle is one row.
+    next_due_at = models.DateTimeField(null=True, db_index=True)
+    last_due_at = models.DateTimeField(null=True)
+    # Raised by every write to the timing, so that a scheduler can tell its reading is stale.
+    version = models.BigIntegerField(default=0)
+    # Why the scheduler has set the job aside, if it has.
+    problem = models.TextField(default="")
+
+    @property
+    def spec(self) -> JobSpec:
+        """Needs `operation`, `schedule` and `environment`."""
+        return JobSpec.take(
+            stored(RunRequest, self.definition),
+            name=self.name,
+            description=self.description,
+            operation=self.operation.name,
+            schedule=self.schedule.name,
+            environment=self.environment.name,
+        )
+
+    @property
+    def timing(self) -> Timing:
+        assert self.plan is not None
+        return self.plan.timing
+
+    @property
+    def in_force(self) -> Links:
+        """What the job hangs from, by its plan if it has one. Needs `plan`."""
+        schedule_id = self.plan.schedule_id if self.plan else self.schedule_id
+        return Links(self.project_id, self.operation_id, schedule_id, self.pk)
+
+
+class Plan(models.Model):
+    """What was in force for a job from `since` until its next plan. Never changed."""
+
+    job = models.ForeignKey(Job, models.PROTECT, "plans")
+    since = models.DateTimeField()
+    schedule = models.ForeignKey(Schedule, models.PROTECT, "+", db_index=False)
+    calendar = models.ForeignKey(Calendar, models.PROTECT, "+", null=True, db_index=False)
+    request = models.TextField()
+    timing_json = models.TextField()
+    # The zone that the schedule asked for, to return to when an override is lifted.
+    schedule_timezone = models.CharField(max_length=64)
+    zone_source = models.CharField(max_length=20, choices=ZoneSource)
+
+    @property
+    def timing(self) -> Timing:
+        return stored(Timing, self.timing_json)
+
+
+class Cue(models.Model):
+    """The next time of a trigger whose times cannot be known ahead."""
+
+    class Kind(models.TextChoices):
+        AFTER_END = "after_end"
+        SCHEDULER_START = "scheduler"
+        BOOT = "boot"
+        SQL = "sql"
+
+    job = models.ForeignKey(Job, models.PROTECT, "cues", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind)
+    copy = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(null=True)
+    fired_at = models.DateTimeField(null=True)
+    # When its query is next put, and what was wrong with the last answer.
+    ask_at = models.DateTimeField(null=True)
+    problem = models.TextField(default="")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "kind", "copy"], name="one_cue")]
+        indexes = [models.Index(fields=["kind", "due_at"])]

@@ -1,0 +1,152 @@
+from datetime import timedelta
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from pydantic import TypeAdapter
+
+from scheduling.messages import StepResult
+from scheduling.models.agents import Agent, AgentGroup
+from scheduling.models.environments import Environment
+from scheduling.models.jobs import Job, Plan
+from scheduling.models.operations import Operation, Revision
+from scheduling.models.projects import Project
+
+STEP_RESULTS = TypeAdapter(list[StepResult])
+
+# History is written in bulk and points only at rows that are never removed first, so it
+# does without the cost of foreign-key checks, and has just the indexes that it declares.
+_LINK: dict[str, Any] = {"db_constraint": False, "db_index": False}
+
+
+class RunState(models.TextChoices):
+    WAITING = "waiting"
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    TIMED_OUT = "timed_out", "Timed out"
+    CANCELLED = "cancelled"
+    LOST = "lost"
+    SKIPPED = "skipped"
+    MISSED = "missed"
+
+
+class Origin(models.TextChoices):
+    SCHEDULED = "scheduled"
+    CATCH_UP = "catch_up", "Catch-up"
+    STARTUP = "startup", "Start-up"
+    MANUAL = "manual"
+
+
+LIVE_STATES = (RunState.WAITING, RunState.RUNNING)
+FROM_SCHEDULE = (Origin.SCHEDULED, Origin.CATCH_UP, Origin.STARTUP)
+
+
+class Run(models.Model):
+    project = models.ForeignKey(Project, models.DO_NOTHING, "runs", **_LINK)
+    operation = models.ForeignKey(Operation, models.DO_NOTHING, "runs", **_LINK)
+    environment = models.ForeignKey(Environment, models.DO_NOTHING, "runs", **_LINK)
+    revision = models.ForeignKey(Revision, models.DO_NOTHING, "+", **_LINK)
+    agent_group = models.ForeignKey(AgentGroup, models.DO_NOTHING, "+", **_LINK)
+    job = models.ForeignKey(Job, models.DO_NOTHING, "runs", null=True, **_LINK)
+    plan = models.ForeignKey(Plan, models.DO_NOTHING, "+", null=True, **_LINK)
+
+    origin = models.CharField(max_length=10, choices=Origin)
+    requested_by = models.CharField(max_length=200, default="")
+    # A `RunRequest` as JSON.
+    request = models.TextField()
+    timezone = models.CharField(max_length=64)
+    due_at = models.DateTimeField()
+    # An `after_end` trigger numbers its copies from 1.
+    copy = models.PositiveSmallIntegerField(default=0)
+
+    state = models.CharField(max_length=10, choices=RunState)
+    reason_code = models.CharField(max_length=30, default="")
+    reason = models.TextField(default="")
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    # A `missed` record covers `due_at` to `missed_until`; a long span is not counted.
+    missed_until = models.DateTimeField(null=True)
+    missed_count = models.PositiveIntegerField(null=True)
+
+    # True from admission to the final state: the run holds its place against overlap.
+    admitted = models.BooleanField(default=False)
+    # Set only while an agent may claim the run; agents take the earliest first.
+    ready_at = models.DateTimeField(null=True)
+    # Set once somebody has asked for a running run to be stopped.
+    stop_reason = models.TextField(default="")
+
+    class Meta:
+        constraints = [
+            # Two schedulers may reach the same due time; only one insert can succeed.
+            models.UniqueConstraint(
+                fields=["job", "due_at", "copy"],
+                condition=Q(origin__in=FROM_SCHEDULE),
+                name="one_run_per_due_time",
+            )
+        ]
+        indexes = [
+            models.Index(fields=["project", "id"]),
+            models.Index(fields=["operation", "id"]),
+            models.Index(fields=["job", "id"]),
+            models.Index(fields=["state", "id"]),
+            models.Index(fields=["due_at"]),
+            models.Index(
+                fields=["agent_group", "ready_at", "id"],
+                condition=Q(ready_at__isnull=False),
+                name="ready_runs",
+            ),
+            models.Index(
+                fields=["operation", "admitted"], condition=Q(admitted=True), name="admitted_runs"
+            ),
+            models.Index(
+                fields=["state", "agent_group"],
+                condition=Q(state=RunState.WAITING, admitted=False),
+                name="unadmitted_runs",
+            ),
+        ]
+
+    @property
+    def is_live(self) -> bool:
+        return self.state in LIVE_STATES
+
+    @property
+    def duration(self) -> timedelta | None:
+        return self.finished_at - self.started_at if self.finished_at and self.started_at else None
+
+
+class Attempt(models.Model):
+    run = models.ForeignKey(Run, models.DO_NOTHING, "attempts", **_LINK)
+    number = models.PositiveSmallIntegerField()
+    agent = models.ForeignKey(Agent, models.DO_NOTHING, "attempts", **_LINK)
+    # The agent's process that claimed it. No other is ever handed this attempt.
+    session = models.CharField(max_length=32)
+    state = models.CharField(max_length=10, choices=RunState)
+    started_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True)
+    steps_json = models.TextField(default="[]")
+    log_pruned = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "number"], name="one_attempt")]
+        indexes = [
+            models.Index(fields=["agent"], condition=Q(finished_at=None), name="live_attempts")
+        ]
+
+    @property
+    def steps(self) -> list[StepResult]:
+        return STEP_RESULTS.validate_json(self.steps_json)
+
+
+class LogChunk(models.Model):
+    attempt = models.ForeignKey(Attempt, models.DO_NOTHING, "chunks", **_LINK)
+    # Where the chunk starts in all that the attempt printed, in bytes. A gap was left out.
+    position = models.BigIntegerField()
+    step = models.PositiveSmallIntegerField()
+    at = models.DateTimeField(db_index=True)
+    # Whole UTF-8 characters, as bytes because PostgreSQL's text cannot hold NUL.
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["attempt", "position"], name="one_chunk")]
