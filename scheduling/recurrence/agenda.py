@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -39,15 +39,17 @@ class Page(NamedTuple):
     def first(self) -> tuple[int, str]:
         return min((self.start + shift + offsets[0], job) for job, shift, offsets in self.parts)
 
-    def entries(self) -> list[tuple[int, str]]:
+    @property
+    def is_shared(self) -> bool:
+        return len({part.job for part in self.parts}) > 1
+
+    def entries(self) -> Iterator[tuple[int, str]]:
         """Instants with their jobs, in order. A job's triggers that agree count once."""
-        return sorted(
-            {
-                (self.start + shift + offset, job)
-                for job, shift, offsets in self.parts
-                for offset in offsets
-            }
-        )
+        streams = [
+            zip(map((self.start + shift).__add__, offsets), repeat(job))
+            for job, shift, offsets in self.parts
+        ]
+        return map(itemgetter(0), groupby(heapq.merge(*streams)))
 
 
 def pages(

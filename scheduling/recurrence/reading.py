@@ -77,6 +77,8 @@ def read_instant(value: object) -> datetime:
             f"“{text}” is not a date and time with an offset."
             " Write it like 2027-01-31T09:00+01:00 or 2027-01-31T08:00Z."
         )
+    if not FIRST_YEAR <= moment.year <= LAST_YEAR:
+        raise ValueError(f"“{text}” is not in the years {FIRST_YEAR} to {LAST_YEAR}.")
     return moment
 
 

@@ -80,7 +80,7 @@ def first_coincidence(timings: Mapping[str, Timing], after: datetime) -> Coincid
     work = 0
     for page in pages(timings, clock_of("UTC"), after) if len(timings) > 1 else ():
         work += _COST_OF_A_PART * len(page.parts)
-        if page.parts not in seen and len({part.job for part in page.parts}) > 1:
+        if page.parts not in seen and page.is_shared:
             seen.add(page.parts)
             work += page.size
             if pair := _closer_than(1, page):
@@ -93,6 +93,8 @@ def first_coincidence(timings: Mapping[str, Timing], after: datetime) -> Coincid
 
 
 def _closer_than(seconds: int, page: Page) -> tuple[_Entry, _Entry] | None:
+    if seconds == 1 and not page.is_shared:  # one job's times are whole seconds apart
+        return None
     return next(((a, b) for a, b in pairwise(page.entries()) if b[0] - a[0] < seconds), None)
 
 
@@ -118,7 +120,7 @@ def _too_many(
         concerned = any(timings[part.job].timezone == zone for part in page.parts)
         if concerned and page.size > most and page.parts not in seen:
             seen.add(page.parts)
-            entries = page.entries()
+            entries = list(islice(page.entries(), most + 1))
             if len(entries) > most:
                 demand = f"At most {words.counted(most, 'run')} a day may be due"
                 count = f", which makes {most + 1:,} in one day in {zone}"

@@ -92,7 +92,8 @@ class Timing(Recurrence):
         if self.skip_closed_days:
             day = date.fromordinal(clock.day_of(at))
             if not self.calendar.is_business_day(day):
-                at = max(at, clock.day_start(self.calendar.next_business_day(day).toordinal()))
+                midnights = clock.instants(self.calendar.next_business_day(day).toordinal(), 0)
+                at = next(midnight for midnight in midnights if midnight > at)
         if at > self._end(clock):
             return None
         return moment_of(at).replace(microsecond=instant.microsecond if at == given else 0)

@@ -44,7 +44,8 @@ def every(count: int, unit: str) -> str:
 
 
 def length(duration: timedelta) -> str:
-    seconds, parts = int(duration.total_seconds()), []
+    seconds = int(duration.total_seconds())
+    parts: list[str] = []
     # "24 hours" is not "a day" when the clocks change, so only longer spans are told in days.
     units = {"day": 86_400, **_UNITS} if duration.days >= 2 else _UNITS
     for unit, size in units.items():

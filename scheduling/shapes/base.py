@@ -1,6 +1,6 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -59,7 +59,8 @@ class Spec(BaseModel):
     def take(cls, other: "Spec", leave: Collection[str] = (), **changes: Any) -> Self:
         """Builds one from the fields that it shares with `other`, which is already valid."""
         shared = (cls.model_fields.keys() & type(other).model_fields.keys()) - set(leave)
-        return cls.model_construct(**{name: getattr(other, name) for name in shared} | changes)
+        values = {name: getattr(other, name) for name in shared} | changes
+        return cast(Self, cls.model_construct(**values))
 
     def dump(self) -> dict[str, Any]:
         """The shortest plain data that parses back to this."""

@@ -6,6 +6,7 @@ It shares no code with the product, and is slow enough to need none of its trick
 from calendar import monthrange
 from datetime import date, datetime, time, timedelta
 from functools import cache
+from itertools import accumulate
 
 from scheduling.recurrence import zone
 
@@ -26,11 +27,13 @@ def times(schedule, minutes):
         fired |= _fired(trigger, schedule, minutes)
     start = date.fromisoformat(schedule["start_date"])
     end = date.fromisoformat(schedule.get("end_date") or "9999-12-31")
+    # A clock that goes back across midnight does not undo a schedule's start or end.
+    latest_dates = accumulate((wall.date() for _, wall in minutes), max)
     return [
         now
-        for now, wall in minutes
+        for (now, wall), latest in zip(minutes, latest_dates, strict=True)
         if now in fired
-        and start <= wall.date() <= end
+        and start <= latest <= end
         and (not schedule["skip_closed_days"] or _open(wall.date(), schedule))
     ]
 

@@ -63,6 +63,11 @@ def test_an_event_gives_the_days_it_covers(event, expected):
     assert read(ical(event)) == expected
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r", " \r\n\r\n"])
+def test_events_are_read_whatever_ends_their_lines(ending):
+    assert read(ical("DTSTART;VALUE=DATE:20271224").replace("\r\n", ending)) == ["2027-12-24"]
+
+
 def test_an_endless_yearly_event_is_spelled_out_to_2100():
     days = read_dates(ical("DTSTART;VALUE=DATE:19701225\nRRULE:FREQ=YEARLY").encode())
     assert days == [date(year, 12, 25) for year in range(1970, 2101)]
@@ -88,6 +93,7 @@ def test_moved_and_cancelled_events_leave_their_days_open():
         ("2027-01-01,2027-01-02\n2027-02-01,2027-02-02\n", "several columns"),
         ("from,to\n2027-02-02,2027-02-01\n", "is not in the year from 2 February 2027"),
         ("name\nChristmas\n", "holds no dates"),
+        ("date,name\n46388,Rest\n", "Line 2: “46388” may be a spreadsheet's day number"),
         ("", "holds no dates"),
         ("BEGIN:VCALENDAR\nBEGIN:VEVENT\n", "iCalendar file"),
         (ical("SUMMARY:Party\nDTSTART:soon"), "cannot be read"),

@@ -1,5 +1,6 @@
 """The days that an iCalendar file's events cover."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice
@@ -21,8 +22,11 @@ def dates_in(text: str) -> Iterator[date]:
     """Raises `ValueError` with the cause."""
     from icalendar import Calendar
 
+    lines = [line.rstrip() for line in re.split(r"[\r\n]+", text.strip())]
+    if sum(line.upper() == "BEGIN:VEVENT" for line in lines) > MOST_DATES:
+        raise ValueError(f"The file holds more than {MOST_DATES:,} events.")
     try:
-        calendars = Calendar.from_ical(text.strip().encode(), multiple=True)
+        calendars = Calendar.from_ical("\r\n".join(lines).encode(), multiple=True)
     except (ValueError, LookupError, TypeError, AttributeError, OSError) as error:
         raise ValueError(f"The iCalendar file cannot be read: {str(error)[:200]}") from None
     if not calendars:

@@ -22,6 +22,7 @@ _MOST_TITLE_ROWS = 6
 _DATE_HEADING = re.compile(r"^\D*(date|datum|fecha|from|start)\D*$", re.IGNORECASE)
 _START_HEADING = re.compile(r"(?<![a-z])(from|start|begin|first)", re.IGNORECASE)
 _END_HEADING = re.compile(r"(?<![a-z])(to\b|until|end|last)", re.IGNORECASE)
+_DAY_NUMBER = re.compile(r"[3-6]\d{4}")
 _MONTH = "|".join(name[:3] for name in MONTH_NAMES.values())
 _MEANT_AS_A_DATE = re.compile(
     rf"([a-z]+day,? |(mon|tue|wed|thu|fri|sat|sun),? )?"
@@ -50,6 +51,9 @@ def dates_in(text: str) -> Iterator[date]:
     if len(rows) > _MOST_ROWS:
         raise ValueError(f"The file has more than {_MOST_ROWS:,} rows.")
     if not any(row.readings for row in rows):
+        for row in rows:
+            for column in (at for at, cell in enumerate(row.cells) if _DAY_NUMBER.fullmatch(cell)):
+                raise row.refuse(column, "may be a spreadsheet's day number, but is not a date.")
         return
     header, body = _split(rows)
     start, end = _columns(header, body)
@@ -76,9 +80,10 @@ def _rows(text: str, delimiter: str) -> Iterator[_Row]:
         raise ValueError(f"Line {reader.line_num} cannot be read as CSV: {error}.") from None
 
 
-def _fit(text: str, delimiter: str) -> int:
-    """The right delimiter is the one that leaves the most cells that are dates."""
-    return sum(len(row.readings) for row in islice(_rows(text, delimiter), _SAMPLE_ROWS))
+def _fit(text: str, delimiter: str) -> tuple[int, int]:
+    """The right delimiter is the one that leaves the most dates, or else the most cells."""
+    sample = list(islice(_rows(text, delimiter), _SAMPLE_ROWS))
+    return sum(len(row.readings) for row in sample), sum(len(row.cells) for row in sample)
 
 
 def _split(rows: list[_Row]) -> tuple[_Row | None, list[_Row]]:

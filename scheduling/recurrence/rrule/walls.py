@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import groupby, product
 
 from scheduling.recurrence.rrule.days import matching_days
@@ -45,12 +45,13 @@ def times_in_period(rule: Rule) -> Sequence[int]:
 
 
 def _across_days(rule: Rule, among: range) -> Iterator[DayTimes]:
-    times, places = times_in_period(rule), rule.by.get("BYSETPOS")
+    times, places = times_in_period(rule), rule.by.get("BYSETPOS", ())
     period_of = partial(_period, rule)
     first_period = period_of(rule.start.wall.toordinal())
     # BYSETPOS counts in whole periods, even where DTSTART or the search cuts one.
     margin = _MOST_DAYS_IN[rule.frequency.unit] - 1 if places else 0
     days = matching_days(rule, range(among.start - margin, among.stop + margin))
+    positions = cache(lambda size: sorted(set(at_places(range(size), places))))
     for period, group in groupby(days, period_of):
         if (period - first_period) % rule.interval:
             continue
@@ -58,7 +59,7 @@ def _across_days(rule: Rule, among: range) -> Iterator[DayTimes]:
             yield from ((day, times) for day in group)
             continue
         chosen = list(group)
-        picked = sorted(set(at_places(range(len(chosen) * len(times)), places)))
+        picked = positions(len(chosen) * len(times))
         for index, same_day in groupby(picked, lambda position: position // len(times)):
             yield chosen[index], tuple(times[position % len(times)] for position in same_day)
 
