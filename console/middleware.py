@@ -6,7 +6,10 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
+from django.utils.deprecation import MiddlewareMixin
 
+from console.pages import errors
+from scheduling.actions import Denied
 from scheduling.recurrence import zone, zone_names
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -18,6 +21,11 @@ class SignInRequired(LoginRequiredMiddleware):
         if getattr(request, "htmx", False):
             return HttpResponse(status=401)
         return super().handle_no_permission(request, view_func)
+
+
+class DeniedIsForbidden(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return errors.forbidden(request, error) if isinstance(error, Denied) else None
 
 
 def never_stored(view: View) -> View:

@@ -46,6 +46,7 @@ MIDDLEWARE = [
     "console.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "console.middleware.DeniedIsForbidden",
     "console.middleware.never_stored",
     "console.middleware.viewer_zone",
 ]
@@ -64,7 +65,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 f"console.templatetags.{name}"
-                for name in ("components", "frame", "links", "times")
+                for name in ("components", "frame", "definitions", "times")
             ],
         },
     }
@@ -99,6 +100,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
+CSRF_FAILURE_VIEW = "console.pages.errors.stale_form"
 AUTH_USER_MODEL = "scheduling.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}"}

@@ -20,8 +20,9 @@ class SpecForm(Generic[S]):
     """The text in a spec's inputs, and the problems found with it.
 
     `choices` turns the inputs whose names match a pattern, such as `steps.*.connection`, into
-    menus. `fixed` gives top-level keys that the page settles, and the form does not show.
-    `first` names those that lead the form, and `folded` those put away with the advanced ones.
+    menus; `suggested` offers values to an input that takes others too. Of the top-level keys,
+    `fixed` gives those that the page settles and the form does not show, `first` names those
+    that lead the form, and `folded` those that are put away with the advanced ones.
     """
 
     def __init__(
@@ -30,11 +31,12 @@ class SpecForm(Generic[S]):
         *,
         choices: Mapping[str, Choices] | None = None,
         fixed: Mapping[str, Any] | None = None,
+        suggested: Mapping[str, Sequence[str]] | None = None,
         first: Sequence[str] = (),
         folded: Sequence[str] = (),
     ) -> None:
         self.spec, self.choices, self.fixed = spec, choices or {}, fixed or {}
-        self.first, self.folded = first, folded
+        self.suggested, self.first, self.folded = suggested or {}, first, folded
         self.inputs: dict[str, list[str]] = {}
         self.errors: dict[str, list[str]] = {}
         self.clashes: dict[str, list[str]] = {}
@@ -57,8 +59,11 @@ class SpecForm(Generic[S]):
                 return field.edit(verb, argument)
         return None
 
+    def draft(self) -> dict[str, Any]:
+        return {**self.root.read(), **self.fixed}
+
     def data(self) -> dict[str, Any]:
-        data = {**self.root.read(), **self.fixed}
+        data = self.draft()
         if self.clashes:
             self.errors |= self.clashes
             raise Invalid()

@@ -84,7 +84,8 @@ class Group(Field):
         return {
             key: self.form.field(
                 # Choosing an alternative already says that its group is wanted.
-                self.below(key), slot.demanded() if self._one_of(key) is not None else slot
+                self.below(key),
+                slot.demanded() if self._one_of(key) is not None else slot,
             )
             for key, slot in self.slots.items()
             if self.below(key) not in self.form.fixed

@@ -59,7 +59,9 @@ class Text(Field):
 
     @property
     def suggestions(self) -> str:
-        return _SUGGESTIONS.get(self.widget, "")
+        """The id of its list of suggestions, if it has one."""
+        own = f"suggested-{self.name}" if self.name in self.form.suggested else ""
+        return own or _SUGGESTIONS.get(self.widget, "")
 
 
 class Select(Text):

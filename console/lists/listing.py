@@ -48,7 +48,7 @@ class Listing:
         self._sort(request.GET.get("sort", ""))
         self._turn_to(request.GET.get("page", ""), page_size)
         self.rows = self.table.page.object_list
-        self.table.prepare([row.record for row in self.rows])
+        self.table.facts = self.table.gather([row.record for row in self.rows])
 
         advice = "Try other words, or fewer filters."
         no_match = Empty("magnifying-glass", "Nothing matches", advice, "Show all", request.path)

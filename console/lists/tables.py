@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 
 class Cell(django_tables2.Column):
-    """A column drawn by a line of template, which is given `record`.
+    """A column drawn by a line of template, which is given `record` and what the table gathered.
 
     It sorts by the fields in `sort`, if any. `css` takes classes from `tables.css`: `wide`
     columns leave on a phone, and `extra` ones on a small laptop too.
@@ -31,24 +31,26 @@ class Cell(django_tables2.Column):
         return cls(title, f"{{{{ {variable}|link }}}}", sort=sort, css=css)
 
     @classmethod
+    def switch(cls) -> "Cell":
+        """Needs `switches` gathered."""
+        return cls("On", "{% toggle record %}", css="narrow")
+
+    @classmethod
     def actions(cls, template_name: str) -> "Cell":
         title = format_html('<span class="unseen">{}</span>', "Actions")
         return cls(title, f'<div>{{% include "{template_name}" %}}</div>', css="actions narrow")
 
     @classmethod
     def selection(cls) -> "Cell":
-        box = '<input type="checkbox" {}>'
         return cls(
             format_html('<input type="checkbox" data-select-all aria-label="{}">', "Select all"),
-            box.format(
-                'data-select-row form="selection" name="id" value="{{ record.pk }}" '
-                'aria-label="Select {{ record.name }}"'
-            ),
+            '<input type="checkbox" data-select-row form="selection" name="id" '
+            'value="{{ record.pk }}" aria-label="Select {{ record.name }}">',
             css="narrow",
         )
 
-    def render(self, record: Any) -> str:
-        return _compiled(self.template).render(Context({"record": record}))
+    def render(self, record: Any, table: "Table") -> str:
+        return _compiled(self.template).render(Context({**table.facts, "record": record}))
 
 
 class Table(django_tables2.Table):
@@ -56,8 +58,11 @@ class Table(django_tables2.Table):
     # Routes that take the selected rows as `id`, by their buttons' labels.
     bulk_actions: ClassVar[dict[str, str]] = {}
 
-    def prepare(self, records: Sequence[Any]) -> None:
-        """Fetches, for the whole page at once, whatever else the cells need."""
+    facts: Mapping[str, Any] = {}
+
+    def gather(self, records: Sequence[Any]) -> dict[str, Any]:
+        """Whatever else the cells need, fetched for the whole page at once."""
+        return {}
 
 
 @cache

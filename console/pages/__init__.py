@@ -1,0 +1,1 @@
+"""A module for each noun. Views parse the request, call one action and present the result."""

@@ -1,4 +1,4 @@
-from collections.abc import ItemsView, Mapping
+from collections.abc import ItemsView, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -6,6 +6,7 @@ from django import template
 from django.utils.html import format_html
 from heroicons.templatetags.heroicons import heroicon_micro
 
+from console.forms import SpecForm
 from scheduling.models import RunState
 from scheduling.recurrence import zone_names
 
@@ -55,9 +56,10 @@ def pairs(mapping: Mapping[Any, Any]) -> ItemsView[Any, Any]:
     return mapping.items()
 
 
-@register.simple_tag
-def suggestions() -> dict[str, list[str]]:
+@register.filter
+def suggestions(form: SpecForm[Any]) -> dict[str, Sequence[str]]:
     return {
+        **{f"suggested-{name}": values for name, values in form.suggested.items()},
         "quarter-hours": [f"{hour:02}:{15 * part:02}" for hour in range(24) for part in range(4)],
-        "timezones": list(zone_names()),
+        "timezones": zone_names(),
     }

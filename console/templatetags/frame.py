@@ -6,7 +6,7 @@ from django import template
 from django.urls import reverse
 
 from scheduling import clock
-from scheduling.models import Process
+from scheduling.engine.presence import Health, health
 
 register = template.Library()
 
@@ -42,5 +42,5 @@ def sections() -> tuple[Section, ...]:
 
 
 @register.simple_tag
-def living_processes() -> set[str]:
-    return set(Process.objects.alive(clock.now()).values_list("kind", flat=True))
+def processes_alive() -> Health:
+    return health(clock.now())

@@ -29,12 +29,16 @@ class Log:
         return "".join(piece.text for piece in self.pieces)
 
 
-def read_log(attempt_id: int, *, after: int = 0, last: int | None = None) -> Log:
-    """The output from position `after` on, or about its `last` so many bytes.
+def read_log(
+    attempt_id: int, *, after: int = 0, before: int | None = None, last: int | None = None
+) -> Log:
+    """The output from position `after` up to `before`, or about its `last` so many bytes.
 
     Where output was left out for being over the limit, a piece says how much.
     """
     chunks = LogChunk.objects.filter(attempt_id=attempt_id, position__gte=after)
+    if before is not None:
+        chunks = chunks.filter(position__lt=before)
     if last is not None and (final := chunks.order_by("-position").first()):
         earliest = min(final.position, final.position + len(final.data) - last)
         if earliest > after:
@@ -45,10 +49,16 @@ def read_log(attempt_id: int, *, after: int = 0, last: int | None = None) -> Log
         "position", "step", "at", "data"
     ):
         if position > end:
-            pieces.append(Piece(step, at, f"\n[{position - end:,} bytes of output left out]\n"))
+            pieces.append(Piece(step, at, _left_out(position - end)))
         pieces.append(Piece(step, at, bytes(data).decode()))
         end = position + len(data)
+    if pieces and before is not None and before > end:
+        pieces.append(Piece(pieces[-1].step, pieces[-1].at, _left_out(before - end)))
     return Log(pieces, after, end)
+
+
+def _left_out(size: int) -> str:
+    return f"\n[{size:,} bytes of output left out]\n"
 
 
 def store(reports: Iterable[Report]) -> bool:

@@ -1,0 +1,35 @@
+"""Operations and schedules are assigned to each other from either side."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from console.pages.acting import action, toast
+from console.pages.headings import page_of
+from console.pages.requests import actor, chosen
+from console.tables import jobs as job_table
+from scheduling.actions import jobs
+from scheduling.models import Operation, Schedule
+
+_MOST_SHOWN = 50
+
+
+def page_with_jobs(thing: Operation | Schedule) -> dict[str, Any]:
+    """What `jobs/assignments.html` needs, with the page around it."""
+    other = Schedule if isinstance(thing, Operation) else Operation
+    own = job_table.rows().filter(**{thing.scope.value: thing}).order_by("name")
+    unassigned = other.objects.filter(project=thing.project).exclude(pk__in=own.values(other.scope))
+    shown = list(own[: _MOST_SHOWN + 1])
+    return page_of(thing, *shown) | {
+        "jobs": shown[:_MOST_SHOWN],
+        "has_more_jobs": len(shown) > _MOST_SHOWN,
+        "candidates": unassigned.order_by("name").values_list("pk", "name"),
+    }
+
+
+@action
+def assign(request: HttpRequest) -> HttpResponse:
+    operation = chosen(Operation.objects.all(), request.POST.get("operation"))
+    schedule = chosen(operation.project.schedules.all(), request.POST.get("schedule"))
+    jobs.assign(operation.project, [(operation, schedule)], by=actor(request))
+    return toast(request, f"“{operation}” now runs on “{schedule}”.")

@@ -1,0 +1,76 @@
+"""The one view behind every spec form."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from console.forms import Choices, SpecForm
+from console.pages.headings import crumbs_to
+from console.templatetags.definitions import url_of
+from scheduling.models import Definition
+from scheduling.shapes import Spec
+
+S = TypeVar("S", bound=Spec)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A panel beside the form that follows what is typed."""
+
+    template: str
+    facts: Callable[[dict[str, Any]], dict[str, Any]]
+
+
+def edit(
+    request: HttpRequest,
+    form: SpecForm[S],
+    *,
+    initial: Mapping[str, Any],
+    save: Callable[[S], Definition],
+    page: Mapping[str, Any],
+    preview: Preview | None = None,
+) -> HttpResponse:
+    """Shows the form, reshapes it, previews it or saves it, as the request asks.
+
+    `page` comes from `creating` or `changing`, and may add a `description`, a `caution`, and
+    links to edit related things `elsewhere`.
+    """
+    if request.method != "POST":
+        form.fill(initial)
+    elif "_edit" in request.POST:
+        form.receive(request.POST).edit(request.POST["_edit"])
+        return render(request, "forms/fields.html", {"form": form})
+    elif preview and "_preview" in request.POST:
+        return render(request, preview.template, preview.facts(form.receive(request.POST).draft()))
+    else:
+        with form.receive(request.POST).showing_problems():
+            saved = save(form.parse())
+            messages.success(request, f"Saved the {saved.scope} “{saved.name}”.")
+            return redirect(url_of(saved))
+    context = {**page, "form": form}
+    if preview:
+        context |= {"preview_template": preview.template, **preview.facts(form.draft())}
+    return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
+
+
+def creating(scope: str, inside: Definition | None = None) -> dict[str, Any]:
+    section = f"{scope.capitalize()}s", reverse(f"{scope}s")
+    crumbs = crumbs_to(inside) if inside else [section]
+    title, submit = f"New {scope}", f"Create {scope}"
+    return {"title": title, "submit": submit, "crumbs": crumbs, "back": crumbs[-1][1]}
+
+
+def changing(thing: Definition) -> dict[str, Any]:
+    title, crumbs = f"Edit {thing.scope}", crumbs_to(thing)
+    return {"title": title, "submit": "Save", "crumbs": crumbs, "back": url_of(thing)}
+
+
+def names(rows: QuerySet[Any]) -> Choices:
+    """Specs refer to things by name."""
+    return dict(rows.order_by("name").values_list("name", "name"))

@@ -1,0 +1,126 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils import timezone
+
+from console.forms import SpecForm
+from console.lists import Empty
+from console.pages import editing, outlook, runs
+from console.pages.headings import page_of
+from console.pages.requests import actor, chosen
+from console.pages.sections import in_a_project, show_list
+from console.tables import jobs, operations
+from console.templatetags.definitions import url_of
+from scheduling.actions.jobs import save_job
+from scheduling.actions.new_job import new_job
+from scheduling.models import Environment, Project
+from scheduling.specs import JobSpec, NewJobSpec
+
+_EMPTY = Empty(
+    "bolt",
+    "No jobs yet",
+    "A job runs a command on a schedule. Create one, and watch its first run arrive.",
+)
+_ALL_SCHEDULED = Empty(
+    "check-circle", "Nothing is unscheduled", "Operations that have no job are listed here."
+)
+# It fires as soon as it is saved, so a newcomer sees a run at once.
+_FIRST_TRIGGER = {"kind": "interval", "every": "1m"}
+_FIRST_PROJECT = "default"
+
+
+def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
+    return show_list(
+        request,
+        project_id,
+        title="Jobs",
+        rows=jobs.rows(),
+        table=jobs.JobTable,
+        filters=jobs.JobFilters,
+        empty=_EMPTY,
+        additions={"Add for an operation": "job-add", "New job": "job-new"},
+        tabs=_tabs(),
+    )
+
+
+def unscheduled(request: HttpRequest) -> HttpResponse:
+    return show_list(
+        request,
+        None,
+        title="Jobs",
+        rows=operations.rows().filter(job_count=0),
+        table=operations.OperationTable,
+        filters=operations.OperationFilters,
+        empty=_ALL_SCHEDULED,
+        without=["jobs"],
+        tabs=_tabs(),
+    )
+
+
+def show(request: HttpRequest, pk: int) -> HttpResponse:
+    job = get_object_or_404(jobs.rows(), pk=pk)
+    cues = {"troubled_cues": job.cues.exclude(problem="")}
+    return render(request, "jobs/job.html", page_of(job) | runs.recent(request, job) | cues)
+
+
+def new(request: HttpRequest) -> HttpResponse:
+    projects = Project.objects.order_by("pk")
+    inside = chosen(projects, request.GET["project"]) if "project" in request.GET else None
+    project = inside or projects.first()
+    description = "Rota creates the operation and the schedule behind it, to refine or reuse later."
+    return editing.edit(
+        request,
+        SpecForm(
+            NewJobSpec,
+            suggested={"project": list(editing.names(projects))},
+            first=("command", "triggers", "timezone"),
+        ),
+        initial={
+            "triggers": [_FIRST_TRIGGER],
+            "timezone": timezone.get_current_timezone_name(),
+            "project": project.name if project else _FIRST_PROJECT,
+        },
+        save=lambda spec: new_job(spec, by=actor(request)),
+        page=editing.creating("job", inside) | {"description": description},
+        preview=outlook.preview(None),
+    )
+
+
+@in_a_project("New job")
+def add(request: HttpRequest, project: Project) -> HttpResponse:
+    description = "Puts an operation that you already have on one of the project's schedules."
+    return editing.edit(
+        request,
+        _form(project),
+        initial={},
+        save=lambda spec: save_job(project, spec, by=actor(request)),
+        page=editing.creating("job", project) | {"description": description},
+    )
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    job = get_object_or_404(jobs.rows(), pk=pk)
+    elsewhere = {
+        "Edit the command": url_of(job.operation, "edit"),
+        "Edit the times": url_of(job.schedule, "edit"),
+    }
+    return editing.edit(
+        request,
+        _form(job.project),
+        initial=job.spec.dump(),
+        save=lambda spec: save_job(job.project, spec, by=actor(request), job=job),
+        page=editing.changing(job) | {"elsewhere": elsewhere},
+    )
+
+
+def _form(project: Project) -> SpecForm[JobSpec]:
+    choices = {
+        "operation": editing.names(project.operations.all()),
+        "schedule": editing.names(project.schedules.all()),
+        "environment": editing.names(Environment.objects.all()),
+    }
+    return SpecForm(JobSpec, choices=choices)
+
+
+def _tabs() -> dict[str, str]:
+    return {"Scheduled": reverse("jobs"), "Unscheduled": reverse("jobs-unscheduled")}

@@ -1,0 +1,90 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils import timezone
+
+from console.lists import Empty, Listing
+from console.pages.acting import Question, action, confirm, toast
+from console.pages.headings import crumbs_to
+from console.pages.requests import actor
+from console.pages.sections import show_list
+from console.switches import Switches
+from console.tables import runs
+from scheduling.actions import runs as actions
+from scheduling.messages import STOP_GRACE, StepResult
+from scheduling.models import Job, Operation, Run
+from scheduling.specs import RunRequest
+
+_EMPTY = Empty("queue-list", "No runs yet", "Each run appears here as it falls due or is started.")
+_RECENT = 15
+
+
+def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
+    return show_list(
+        request,
+        project_id,
+        title="History",
+        rows=runs.rows(),
+        table=runs.RunTable,
+        filters=runs.RunFilters,
+        empty=_EMPTY,
+    )
+
+
+def recent(request: HttpRequest, owner: Job | Operation) -> dict[str, Any]:
+    """The runs on the page of a job or an operation, and the one whose output it shows."""
+    own = runs.rows().filter(**{owner.scope.value: owner})
+    without = ["q", "project", "operation", *(["job"] if isinstance(owner, Job) else [])]
+    return {
+        "latest": owner.runs.filter(started_at__isnull=False).order_by("-pk").first(),
+        "listing": Listing(
+            request, own, runs.RunTable, runs.RunFilters, _EMPTY, without=without, page_size=_RECENT
+        ),
+    }
+
+
+def show(request: HttpRequest, pk: int) -> HttpResponse:
+    linked = Run.objects.select_related("project", "operation", "job", "environment", "revision")
+    run = get_object_or_404(linked, pk=pk)
+    attempt = run.attempts.select_related("agent").order_by("number").last()
+    results = {result.name: result for result in attempt.steps} if attempt else {}
+    unreached = StepResult("", "waiting" if run.is_live else "skipped")
+    owner = run.job or run.operation
+    context = {
+        "title": f"Run #{run.pk} of {owner}",
+        "crumbs": [("History", reverse("runs"))] if owner.deleted_at else crumbs_to(owner),
+        # Nothing changes once it has ended.
+        "topics": "runs" if run.is_live else "",
+        "run": run,
+        "attempt": attempt,
+        "steps": [(step, results.get(step.name, unreached)) for step in run.revision.spec.steps],
+        "arguments": RunRequest.model_validate_json(run.request).arguments,
+        "due_elsewhere": run.timezone != timezone.get_current_timezone_name(),
+    }
+    return render(request, "runs/run.html", context)
+
+
+@action
+def start(request: HttpRequest, kind: type[Job | Operation], pk: int) -> HttpResponse:
+    thing: Job | Operation = get_object_or_404(kind.objects.all(), pk=pk)
+    if holds := Switches([thing]).holding(thing):
+        pauses = [f"“{hold.thing}”: {hold.pause}" for hold in holds]
+        text = "It will run once, and stay switched off. What holds it:"
+        confirm(request, Question(f"Run “{thing}” while it is off?", text, "Run now", pauses))
+    by = actor(request)
+    run = actions.run_job(thing, by=by) if kind is Job else actions.run_operation(thing, by=by)
+    return toast(request, f"Asked for run #{run.pk}.", link=reverse("run", args=[run.pk]))
+
+
+@action
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    if run.is_live:
+        stopping = f"Its command is told to stop, and killed after {STOP_GRACE.seconds} seconds."
+        text = f"{stopping if run.started_at else 'It will not start.'} Later runs go ahead."
+        title = f"Cancel run #{run.pk} of “{run.job or run.operation}”?"
+        confirm(request, Question(title, text, "Cancel run", destructive=True))
+    actions.cancel(run, by=actor(request))
+    return toast(request, f"Cancelled run #{run.pk}.")

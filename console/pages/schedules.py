@@ -1,0 +1,91 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+
+from console.forms import SpecForm
+from console.lists import Empty
+from console.pages import editing, outlook
+from console.pages.acting import counted
+from console.pages.assignments import page_with_jobs
+from console.pages.requests import actor, chosen
+from console.pages.sections import in_a_project, show_list
+from console.tables import schedules
+from scheduling.actions.schedules import save_schedule
+from scheduling.models import Definition, Project, Schedule
+from scheduling.specs import ScheduleSpec
+
+_EMPTY = Empty(
+    "calendar-days",
+    "No schedules yet",
+    "A schedule says when. Any number of operations can share one.",
+)
+_FIRST_TRIGGER = {"kind": "daily", "times": ["09:00"]}
+
+
+def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
+    return show_list(
+        request,
+        project_id,
+        title="Schedules",
+        rows=schedules.rows(),
+        table=schedules.ScheduleTable,
+        filters=schedules.ScheduleFilters,
+        empty=_EMPTY,
+        additions={"New schedule": "schedule-new"},
+    )
+
+
+def show(request: HttpRequest, pk: int) -> HttpResponse:
+    schedule = get_object_or_404(Schedule.objects.select_related("project", "calendar"), pk=pk)
+    context = page_with_jobs(schedule) | {"outlook": outlook.Outlook.of_saved(schedule)}
+    return render(request, "schedules/schedule.html", context)
+
+
+@in_a_project("New schedule")
+def new(request: HttpRequest, project: Project) -> HttpResponse:
+    """From inside an operation, it is assigned to that operation, and leads back there."""
+    asked = request.GET.get("operation")
+    inside = None if asked is None else chosen(project.operations.all(), asked)
+
+    def save(spec: ScheduleSpec) -> Definition:
+        made = save_schedule(project, spec, by=actor(request), assign_to=[inside] if inside else [])
+        return inside or made
+
+    caution = f"“{inside}” will run on this schedule once it is created." if inside else ""
+    return editing.edit(
+        request,
+        _form(project),
+        initial={"triggers": [_FIRST_TRIGGER], "timezone": timezone.get_current_timezone_name()},
+        save=save,
+        page=editing.creating("schedule", inside or project) | {"caution": caution},
+        preview=outlook.preview(project),
+    )
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    schedule = get_object_or_404(Schedule.objects, pk=pk)
+    return editing.edit(
+        request,
+        _form(schedule.project),
+        initial=schedule.spec.dump(),
+        save=lambda spec: save_schedule(
+            schedule.project, spec, by=actor(request), schedule=schedule
+        ),
+        page=editing.changing(schedule) | {"caution": _jobs_affected(schedule)},
+        preview=outlook.preview(schedule.project, schedule),
+    )
+
+
+def _form(project: Project) -> SpecForm[ScheduleSpec]:
+    return SpecForm(
+        ScheduleSpec,
+        choices={"calendar": editing.names(project.calendars.all())},
+        first=("name", "description", "triggers", "timezone", "start_date", "end_date"),
+        folded=("calendar", "skip_closed_days"),
+    )
+
+
+def _jobs_affected(schedule: Schedule) -> str:
+    names = list(schedule.jobs.order_by("name").values_list("name", flat=True))
+    listed = ", ".join(names[:10]) + (" and others" if len(names) > 10 else "")
+    return f"Saving changes the times of {counted(len(names), 'job')}: {listed}." if names else ""

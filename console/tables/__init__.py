@@ -1,0 +1,1 @@
+"""The columns and filters of each noun's list."""

@@ -1,0 +1,77 @@
+from collections.abc import Sequence
+from typing import Any
+
+import django_filters
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from console.lists import Cell, Filters, Table
+from console.switches import Switches
+from scheduling import clock
+from scheduling.models import Definition, Pause, Project, Run
+
+
+class DefinitionTable(Table):
+    switch = Cell.switch()
+    name = Cell.link("Name", "record", sort="name", css="name")
+
+    def gather(self, records: Sequence[Any]) -> dict[str, Any]:
+        return {"switches": Switches(records)}
+
+    def order_next(self, records: QuerySet[Any], is_descending: bool) -> tuple[Any, bool]:
+        """Whatever has no next time goes last, on either database."""
+        due = F("next_due_at")
+        order = due.desc(nulls_last=True) if is_descending else due.asc(nulls_last=True)
+        return records.order_by(order), True
+
+
+def project_cell() -> Cell:
+    return Cell.link("Project", "record.project", sort="project__name", css="short wide")
+
+
+def zone_cell() -> Cell:
+    return Cell("Zone", "{% with when=record|when %}{{ when.zone }}{% endwith %}", css="wide muted")
+
+
+def last_result_cell() -> Cell:
+    """Needs `latest_runs` gathered."""
+    return Cell(
+        "Last result", '{% include "runs/result.html" with run=record|found_in:latest_runs %}'
+    )
+
+
+def project_filter() -> django_filters.Filter:
+    return django_filters.ModelChoiceFilter(
+        label="Project", empty_label="All projects", queryset=Project.objects.order_by("name")
+    )
+
+
+class DefinitionFilters(Filters):
+    switched = django_filters.ChoiceFilter(
+        label="Toggle",
+        empty_label="On or off",
+        choices=[("on", "Switched on"), ("off", "Switched off")],
+        method="by_toggle",
+    )
+
+    def by_toggle(self, things: QuerySet[Any], _: str, position: str) -> QuerySet[Any]:
+        off = Pause.objects.active(clock.now()).filter(scope=things.model.scope).values("target_id")
+        return things.filter(pk__in=off) if position == "off" else things.exclude(pk__in=off)
+
+
+def latest_run(kind: type[Definition], field: str) -> Subquery:
+    """A field of each row's latest run: one step into an index, however long the history."""
+    runs = Run.objects.filter(**{kind.scope.value: OuterRef("pk")})
+    return Subquery(runs.order_by("-pk").values(field)[:1])
+
+
+def latest_runs(kind: type[Definition], things: Sequence[Definition]) -> dict[int, Run]:
+    rows = kind.objects.filter(pk__in=[thing.pk for thing in things])
+    runs = Run.objects.filter(pk__in=rows.values(latest=latest_run(kind, "pk")))
+    return {getattr(run, f"{kind.scope}_id"): run for run in runs}
+
+
+def count_of(kind: type[Definition], owner: str) -> Coalesce:
+    """How many undeleted `kind` each row owns. Joins would multiply when there are several."""
+    owned = kind.objects.filter(**{owner: OuterRef("pk")}).values(owner)
+    return Coalesce(Subquery(owned.annotate(count=Count("pk")).values("count")), 0)

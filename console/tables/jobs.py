@@ -1,0 +1,56 @@
+from collections.abc import Sequence
+from typing import Any
+
+import django_filters
+from django.db.models import QuerySet
+
+from console.lists import Cell
+from console.tables import common
+from scheduling.models import Job, RunState
+
+
+def rows() -> QuerySet[Job]:
+    return Job.objects.select_related(
+        "project", "operation", "schedule__calendar", "environment", "plan"
+    )
+
+
+class JobTable(common.DefinitionTable):
+    bulk_actions = {"Delete": "jobs-delete"}
+
+    select = Cell.selection()
+    name = Cell("Job", '{% include "jobs/name.html" %}', sort="name", css="name long")
+    project = common.project_cell()
+    operation = Cell.link(
+        "Operation", "record.operation", sort="operation__name", css="short extra"
+    )
+    schedule = Cell(
+        "Schedule",
+        '<a href="{{ record.schedule|url_of }}">'
+        '{% include "schedules/words.html" with thing=record %}</a>',
+        css="long wide",
+    )
+    zone = common.zone_cell()
+    result = common.last_result_cell()
+    next = Cell(
+        "Next time", '{% include "jobs/next.html" with job=record %}', sort="next_due_at", css="due"
+    )
+    actions = Cell.actions("components/row_actions.html")
+
+    class Meta:
+        sequence = ("select", "switch", "name", "...")
+
+    def gather(self, records: Sequence[Any]) -> dict[str, Any]:
+        return super().gather(records) | {"latest_runs": common.latest_runs(Job, records)}
+
+
+class JobFilters(common.DefinitionFilters):
+    searched = ("name", "description", "project__name", "operation__name", "schedule__name")
+
+    project = common.project_filter()
+    result = django_filters.ChoiceFilter(
+        label="Last result", empty_label="Any result", choices=RunState.choices, method="by_result"
+    )
+
+    def by_result(self, jobs: QuerySet[Job], _: str, state: str) -> QuerySet[Job]:
+        return jobs.alias(result=common.latest_run(Job, "state")).filter(result=state)

@@ -1,0 +1,82 @@
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import django_filters
+from django import forms
+from django.db.models import Q, QuerySet
+from django.utils.choices import CallableChoiceIterator
+
+from console.lists import Cell, DayFilter, Filters, Table
+from console.tables.common import project_filter
+from scheduling.models import Job, Operation, Run, RunState
+from scheduling.models.projects import ProjectPart
+
+
+def rows() -> QuerySet[Run]:
+    # Not joined: the database might then start from the small tables and sort the large one.
+    return Run.objects.prefetch_related("project", "operation", "job")
+
+
+class RunTable(Table):
+    """Sorts only by what an index keeps in order."""
+
+    default_sort = "-number"
+
+    number = Cell(
+        "Run",
+        """<a href="{% url 'run' record.pk %}">#{{ record.pk }}</a>""",
+        sort="pk",
+        css="name narrow",
+    )
+    state = Cell("State", "{{ record.state|state_badge }}")
+    job = Cell("Job", '{% include "runs/job.html" %}', css="name plain")
+    project = Cell.link("Project", "record.project", css="short extra")
+    operation = Cell.link("Operation", "record.operation", css="short wide")
+    due = Cell("Due", "{{ record.due_at|moment }}", sort="due_at", css="due")
+    duration = Cell(
+        "Took", '{% include "runs/duration.html" with work=record %}', css="number wide"
+    )
+    reason = Cell("Reason", '{% include "runs/reason.html" %}', css="long wide muted")
+    actions = Cell.actions("runs/row_actions.html")
+
+
+class _PartFilter(django_filters.Filter):
+    """Takes any id, since deleted things keep their history, and reads its menu only to draw it."""
+
+    field_class = forms.IntegerField
+
+    def __init__(self, kind: type[ProjectPart], scope: str) -> None:
+        menu = forms.Select(choices=CallableChoiceIterator(partial(_by_project, kind, scope)))
+        super().__init__(label=scope.capitalize(), widget=menu, min_value=1, max_value=2**63 - 1)
+
+
+def _by_project(kind: type[ProjectPart], scope: str) -> Iterator[tuple[str, Any]]:
+    yield "", f"All {scope}s"
+    parts = kind.objects.order_by("project__name", "name")
+    for project, members in groupby(
+        parts.values_list("project__name", "pk", "name"), itemgetter(0)
+    ):
+        yield project, [(pk, name) for _, pk, name in members]
+
+
+class RunFilters(Filters):
+    project = project_filter()
+    operation = _PartFilter(Operation, "operation")
+    job = _PartFilter(Job, "job")
+    state = django_filters.ChoiceFilter(
+        label="State", empty_label="Any state", choices=RunState.choices
+    )
+    since = DayFilter("due_at", label="From")
+    until = DayFilter("due_at", label="To", last=True)
+
+    def search(self, runs: QuerySet[Any], _: str, text: str) -> QuerySet[Any]:
+        """By number, or by name through the small tables: no index could serve a text search."""
+        if (number := text.removeprefix("#")).isascii() and number.isdigit():
+            return runs.filter(pk=int(number))
+        return runs.filter(
+            Q(job__in=Job.with_deleted.filter(name__icontains=text))
+            | Q(operation__in=Operation.with_deleted.filter(name__icontains=text))
+        )
