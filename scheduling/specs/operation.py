@@ -3,6 +3,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from scheduling.recurrence import Spacing
 from scheduling.shapes import Duration, Hint, blame
 from scheduling.specs.named import Named
 from scheduling.specs.project import Retention
@@ -18,6 +19,11 @@ class OperationSpec(Named):
     )
     overlap: Annotated[Literal["forbid", "allow"], Hint(labels=_OVERLAP_LABELS, advanced=True)] = (
         Field("forbid", title="Overlap")
+    )
+    spacing: Annotated[Spacing | None, Hint(advanced=True)] = Field(
+        None,
+        title="Spacing",
+        description="How close its jobs' due times may come. Left blank, the project's applies.",
     )
     retention: Annotated[Retention, Hint(advanced=True)] = Field(
         Retention(), title="History", description="Left blank, the project's applies."

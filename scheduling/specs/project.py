@@ -3,7 +3,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from scheduling.recurrence import Calendar
+from scheduling.recurrence import Calendar, Spacing
 from scheduling.shapes import Duration, Hint, Name, Spec
 from scheduling.specs.named import Named
 
@@ -27,6 +27,9 @@ class Retention(Spec):
 
 class ProjectSpec(Named):
     name: ProjectName = Field(title="Name")
+    spacing: Annotated[Spacing | None, Hint(advanced=True)] = Field(
+        None, title="Spacing", description="For each operation that has no rule of its own."
+    )
     retention: Annotated[Retention, Hint(advanced=True)] = Field(Retention(), title="History")
 
 

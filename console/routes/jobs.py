@@ -1,0 +1,19 @@
+from django.urls import path
+
+from console.pages import assignments, deletion, jobs, runs
+from console.pages.toggles import toggle
+from scheduling.models import Job
+
+urlpatterns = [
+    path("jobs/", jobs.index, name="jobs"),
+    path("jobs/unscheduled/", jobs.unscheduled, name="jobs-unscheduled"),
+    path("jobs/new/", jobs.new, name="job-new"),
+    path("jobs/add/", jobs.add, name="job-add"),
+    path("jobs/assign/", assignments.assign, name="job-assign"),
+    path("jobs/delete/", deletion.selected_jobs, name="jobs-delete"),
+    path("jobs/<int:pk>/", jobs.show, name="job"),
+    path("jobs/<int:pk>/edit/", jobs.edit, name="job-edit"),
+    path("jobs/<int:pk>/run/", runs.start, {"kind": Job}, name="job-run"),
+    path("jobs/<int:pk>/toggle/", toggle, {"kind": Job}, name="job-toggle"),
+    path("jobs/<int:pk>/delete/", deletion.job, name="job-delete"),
+]
