@@ -3,9 +3,10 @@
 from scheduling.shapes.base import Hint, OneOf, Spec
 from scheduling.shapes.durations import Duration, format_duration, parse_duration
 from scheduling.shapes.errors import Invalid, Path, Problem, blame, suggestion
-from scheduling.shapes.text import Description, Name, Text
+from scheduling.shapes.text import Code, Description, Name, Text, Unquoted
 
 __all__ = [
+    "Code",
     "Description",
     "Duration",
     "Hint",
@@ -16,6 +17,7 @@ __all__ = [
     "Problem",
     "Spec",
     "Text",
+    "Unquoted",
     "blame",
     "format_duration",
     "parse_duration",

@@ -5,6 +5,10 @@ from pydantic import AfterValidator, StringConstraints
 from scheduling.shapes.base import Hint
 
 
+class Unquoted(str):
+    """Text that a file left without quotes, and so may have meant as a number or a truth."""
+
+
 def _storable(text: str) -> str:
     if "\0" in text:
         raise ValueError("Text cannot hold a NUL character.")

@@ -3,6 +3,7 @@ from typing import Annotated
 from pydantic import Field
 
 from scheduling.shapes import Hint, Name, Spec, Text
+from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.named import Named
 
 DEFAULT_ENVIRONMENT = "default"
@@ -16,6 +17,11 @@ class RunRequest(Spec):
         title="Arguments",
         description='One per line. Command steps receive them as "$@".',
         max_length=1_000,
+    )
+    starting_deadline: StartingDeadline | None = Field(
+        None,
+        title="Wait for the previous run",
+        description="How long a run may wait before it is skipped. Left blank, as its operation.",
     )
 
 

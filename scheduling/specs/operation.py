@@ -5,6 +5,7 @@ from pydantic import Field, model_validator
 
 from scheduling.recurrence import Spacing
 from scheduling.shapes import Duration, Hint, blame
+from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.named import Named
 from scheduling.specs.project import Retention
 from scheduling.specs.steps import AnyStep
@@ -19,6 +20,11 @@ class OperationSpec(Named):
     )
     overlap: Annotated[Literal["forbid", "allow"], Hint(labels=_OVERLAP_LABELS, advanced=True)] = (
         Field("forbid", title="Overlap")
+    )
+    starting_deadline: Annotated[StartingDeadline | None, Hint(advanced=True)] = Field(
+        None,
+        title="Wait for the previous run",
+        description="How long a scheduled run may wait. Left blank, it is skipped at once.",
     )
     spacing: Annotated[Spacing | None, Hint(advanced=True)] = Field(
         None,
