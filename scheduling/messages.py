@@ -18,6 +18,19 @@ class Hello:
     boot_id: str
 
 
+@dataclass(slots=True, repr=False)
+class Grants:
+    """What an attempt's steps need and nobody may be shown. Never stored."""
+
+    # By the name of the setting, and of the connection.
+    secrets: dict[str, str] = field(default_factory=dict)
+    connections: dict[str, str] = field(default_factory=dict)
+    mail_url: str = ""
+    # Whether an administrator wrote the steps, and which private networks anybody's may reach.
+    trusted: bool = False
+    allowed_networks: str = ""
+
+
 @dataclass(slots=True)
 class Assignment:
     attempt_id: int
@@ -32,6 +45,12 @@ class Assignment:
     # An `OperationSpec` and a `RunRequest`, as JSON.
     definition: str
     request: str
+    # `Inputs` as JSON, and the `Calendar` that conditions ask.
+    inputs: str = "{}"
+    calendar: str = "{}"
+    grants: Grants | None = None
+    # Why the attempt must fail without starting a step, if it must.
+    refusal: str = ""
 
 
 @dataclass(slots=True)
@@ -43,6 +62,8 @@ class StepResult:
     started_at: datetime | None = None
     finished_at: datetime | None = None
     exit_code: int | None = None
+    outputs: dict[str, str] = field(default_factory=dict)
+    child_run_id: int | None = None
 
     @property
     def duration(self) -> timedelta | None:
@@ -72,11 +93,34 @@ class Report:
 
 
 @dataclass(slots=True)
+class Child:
+    """A step's wish for a run of another operation. Repeated until that run has ended."""
+
+    attempt_id: int
+    step: int
+    operation: str
+    profile: str | None
+    values: dict[str, str]
+    stop_reason: str = ""
+
+
+@dataclass(slots=True)
+class ChildNews:
+    attempt_id: int
+    step: int
+    # None when the run could not be made; the state is then `failed`.
+    run_id: int | None
+    state: str
+    reason: str
+
+
+@dataclass(slots=True)
 class Exchange:
     reports: list[Report]
     # Attempts that the agent is running, and how many more it can take.
     holding: set[int]
     free_slots: int
+    children: list[Child] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -85,3 +129,4 @@ class Orders:
     assignments: list[Assignment]
     # Attempts to stop, each with the reason.
     stop: dict[int, str]
+    children: list[ChildNews] = field(default_factory=list)

@@ -34,6 +34,9 @@ class Problem:
     def place(self) -> str:
         return ".".join(map(str, self.path))
 
+    def under(self, *prefix: str | int) -> "Problem":
+        return Problem(prefix + self.path, self.message)
+
     def __str__(self) -> str:
         return f"{self.place}: {self.message}" if self.path else self.message
 
@@ -56,12 +59,13 @@ class Invalid(Exception):
         try:
             yield
         except Invalid as error:
-            raise cls(*(Problem(prefix + p.path, p.message) for p in error.problems)) from None
+            raise cls(*(problem.under(*prefix) for problem in error.problems)) from None
 
 
 def suggestion(word: str, known: Any) -> str:
-    close = get_close_matches(word.lower(), list(known), n=1)
-    return f" Did you mean “{close[0]}”?" if close else ""
+    spellings = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower(), spellings, n=1)
+    return f" Did you mean “{spellings[close[0]]}”?" if close else ""
 
 
 def problems_of(error: ValidationError, data: object, model: type[BaseModel]) -> list[Problem]:

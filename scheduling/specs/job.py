@@ -1,17 +1,25 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from scheduling.shapes import Hint, Name, Spec, Text
 from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.named import Named
+from scheduling.specs.values import Values
 
 DEFAULT_ENVIRONMENT = "default"
+
+_BUSINESS_DATES = {"due": "The due date", "previous_business_day": "The business day before"}
 
 
 class RunRequest(Spec):
     """How a job, or a person, asks for an operation to be run."""
 
+    profile: Name | None = Field(None, title="Override profile")
+    values: Values = Field({}, title="Values", description="For the operation's settings.")
+    business_date: Annotated[
+        Literal["due", "previous_business_day"], Hint(labels=_BUSINESS_DATES, advanced=True)
+    ] = Field("due", title="Business date")
     arguments: Annotated[tuple[Text, ...], Hint(widget="lines", advanced=True)] = Field(
         (),
         title="Arguments",

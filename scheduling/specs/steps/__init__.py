@@ -4,9 +4,24 @@ from pydantic import Field
 
 from scheduling.specs.steps.base import Step
 from scheduling.specs.steps.command import CommandStep
+from scheduling.specs.steps.email import EmailStep
+from scheduling.specs.steps.http import HttpStep
+from scheduling.specs.steps.operation import OperationStep
+from scheduling.specs.steps.python import PythonStep
+from scheduling.specs.steps.sql import SqlStep
 
-STEP_KINDS: dict[str, type[Step]] = {"command": CommandStep}
+AnyStep = Annotated[
+    CommandStep | PythonStep | HttpStep | SqlStep | EmailStep | OperationStep,
+    Field(discriminator="kind"),
+]
 
-AnyStep = Annotated[CommandStep, Field(discriminator="kind")]
-
-__all__ = ["STEP_KINDS", "AnyStep", "CommandStep", "Step"]
+__all__ = [
+    "AnyStep",
+    "CommandStep",
+    "EmailStep",
+    "HttpStep",
+    "OperationStep",
+    "PythonStep",
+    "SqlStep",
+    "Step",
+]
