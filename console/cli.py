@@ -1,5 +1,6 @@
 """The `rota` entry point. It answers `--help` without loading Django."""
 
+import io
 import os
 import sys
 
@@ -11,6 +12,7 @@ Run the service
   web, scheduler, agent
                    one of those processes alone
   createsuperuser  add an administrator
+  changepassword   change a user's password
 
 Definitions
   apply            create or change a project from a YAML or JSON file
@@ -30,6 +32,9 @@ def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
         sys.stdout.write(USAGE)
         return
+    # Exports and logs are UTF-8, whatever the locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     os.environ["DJANGO_SETTINGS_MODULE"] = "console.settings"
 
     import django

@@ -34,6 +34,9 @@ class RotaCommand(BaseCommand):
             return super().execute(*args, **options)
         except Invalid as error:
             raise CommandError(str(error), returncode=BAD_INPUT) from error
+        except UnicodeEncodeError as error:
+            message = f"This is not valid text: {error.object[:80]!a}."
+            raise CommandError(message, returncode=BAD_INPUT) from error
         except (Denied, Unusable) as error:
             raise CommandError(str(error), returncode=FAILED) from error
         except DatabaseError as error:

@@ -1,0 +1,45 @@
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from console.management.toggling import ToggleCommand
+from scheduling import clock
+from scheduling.actions import Actor
+from scheduling.actions.toggles import switch_off
+from scheduling.recurrence import zone
+from scheduling.shapes import Invalid, parse_duration
+
+
+class Command(ToggleCommand):
+    help = "Switch a project, operation, schedule or job off. Runs under way go on."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--reason", default="", help="shown beside the toggle")
+        parser.add_argument(
+            "--until",
+            metavar="TIME",
+            help="when it comes back on: a duration such as 2h, or a time such as "
+            "2030-01-31T09:00, in this machine's zone unless it has an offset",
+        )
+
+    def handle(self, **options: Any) -> None:
+        target = self.target(options)
+        until = None if options["until"] is None else _read_time(options["until"])
+        switch_off(target, by=Actor.command_line(), reason=options["reason"], until=until)
+        end = f" until {until:%Y-%m-%d %H:%M:%S %Z}" if until else ""
+        self.stdout.write(f"The {target.scope} “{target}” is off{end}.")
+
+
+def _read_time(text: str) -> datetime:
+    here = zone(settings.ROTA_HOST_TIMEZONE)
+    try:
+        if not text[:4].isdigit() or text[4:5] != "-":
+            return (clock.now() + parse_duration(text)).astimezone(here)
+        time = datetime.fromisoformat(text)
+        return time.replace(tzinfo=time.tzinfo or here).astimezone(zone("UTC")).astimezone(here)
+    except (ValueError, OverflowError):
+        message = f"“{text}” is neither a duration such as 2h nor a time such as 2030-01-31T09:00."
+        raise Invalid.at("until", message=message) from None

@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from console.management.targets import project_named
+from scheduling.files.project_file import export
+from scheduling.files.writing import as_json, as_yaml
+from scheduling.management.base import RotaCommand
+
+
+class Command(RotaCommand):
+    help = "Print a project's definitions as the YAML that `apply` reads."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("project", metavar="PROJECT")
+        parser.add_argument("--json", action="store_true", help="print JSON instead")
+
+    def handle(self, *, project: str, json: bool, **_: Any) -> None:
+        write = as_json if json else as_yaml
+        self.stdout.write(write(export(project_named(project))), ending="")

@@ -1,0 +1,74 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from console.management.following import Follower
+from console.management.targets import project_named
+from scheduling.actions import Actor
+from scheduling.actions.references import find
+from scheduling.actions.runs import run_operation
+from scheduling.management.base import RotaCommand
+from scheduling.models import Environment
+from scheduling.shapes import Invalid
+from scheduling.specs import RunRequest
+from scheduling.specs.job import DEFAULT_ENVIRONMENT
+
+
+class Command(RotaCommand):
+    help = "Run an operation now, even one that is switched off, and print the run's number."
+    creates_database = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("target", metavar="PROJECT/OPERATION")
+        parser.add_argument("--env", default=DEFAULT_ENVIRONMENT, help="the environment to run in")
+        parser.add_argument("--profile", help="an override profile of the operation")
+        parser.add_argument(
+            "--set",
+            action="append",
+            dest="values",
+            metavar="NAME=VALUE",
+            help="a value for one of its settings; may be repeated",
+        )
+        parser.add_argument(
+            "--argument",
+            action="append",
+            dest="arguments",
+            metavar="TEXT",
+            help='what command steps get in "$@"; may be repeated',
+        )
+        parser.add_argument(
+            "--wait", action="store_true", help="print the output, and exit as the run did"
+        )
+
+    def handle(self, *, target: str, env: str, wait: bool, **options: Any) -> None:
+        project, slash, operation = target.partition("/")
+        if not slash:
+            raise Invalid.at(message=f"Expected PROJECT/OPERATION, not “{target}”.")
+        run = run_operation(
+            find(project_named(project).operations.all(), operation),
+            by=Actor.command_line(),
+            environment=find(Environment.objects.all(), env),
+            request=_request(options),
+        )
+        follower = Follower(run, self.stdout, self.stderr)
+        if not wait:
+            self.stdout.write(str(run.pk))
+            follower.mention_hindrance()
+            return
+        try:
+            follower.follow()
+        except KeyboardInterrupt:
+            follower.note(f"Run {run.pk} goes on. `rota cancel {run.pk}` stops it.")
+            raise
+        follower.require_success()
+
+
+def _request(options: dict[str, Any]) -> RunRequest:
+    values = {}
+    for pair in options["values"] or ():
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise Invalid.at(message=f"Expected --set NAME=VALUE, not “{pair}”.")
+        values[name] = value
+    given = {"profile": options["profile"], "values": values, "arguments": options["arguments"]}
+    return RunRequest.parse(given)

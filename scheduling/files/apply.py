@@ -1,0 +1,66 @@
+"""Makes a project what its file says, all or nothing."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+
+from scheduling.actions import Actor
+from scheduling.actions.change import Change, changing
+from scheduling.actions.projects import put_project
+from scheduling.files.project_file import ProjectFile
+from scheduling.files.sections import SECTIONS
+from scheduling.files.toggles import apply_toggles
+from scheduling.models import Project
+from scheduling.specs import ProjectSpec
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One thing that applying did, as the audit has it."""
+
+    action: str
+    kind: str
+    name: str
+    before: str
+    after: str
+
+    def changed_keys(self) -> list[str]:
+        if not (self.before and self.after):
+            return []
+        before, after = json.loads(self.before), json.loads(self.after)
+        return [key for key in before | after if before.get(key) != after.get(key)]
+
+
+def apply(
+    file: ProjectFile, *, by: Actor, prune: bool = False, dry_run: bool = False
+) -> list[Effect]:
+    """A dry run does all of the work and rolls it back, so it meets the same refusals."""
+    with transaction.atomic():
+        with changing(by) as change:
+            project = _put_project(change, file, prune)
+            for section in SECTIONS:
+                section.apply(change, project, file.wishes[section.key])
+            if prune:
+                for section in reversed(SECTIONS):
+                    section.prune(change, project, file.wishes[section.key])
+        transaction.set_rollback(dry_run)
+    return [_effect(entry) for entry in change.entries]
+
+
+def _put_project(change: Change, file: ProjectFile, prune: bool) -> Project:
+    spec = file.project
+    saved = Project.objects.filter(name=spec.name).first()
+    if saved and not prune:
+        # A file of a few jobs must not shorten the project's history by leaving out `retention`.
+        stated = {key: getattr(spec, key) for key in spec.model_fields_set}
+        spec = ProjectSpec.take(saved.spec, **stated)
+    project = put_project(change, saved or Project(), spec)
+    apply_toggles(change, [(project, file.enabled)])
+    return project
+
+
+def _effect(entry: dict[str, Any]) -> Effect:
+    keys = ("action", "target_kind", "target_name", "before", "after")
+    return Effect(*(entry[key] for key in keys))

@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+from scheduling.shapes import Invalid, Problem
+
+MOST_PROBLEMS = 50
+
+
+class Problems:
+    """Gathers the problems of many entries, and raises them together on leaving."""
+
+    def __init__(self) -> None:
+        self._found: list[Problem] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is None and self._found:
+            raise Invalid(*self._found)
+
+    @contextmanager
+    def under(self, *prefix: str | int) -> Iterator[None]:
+        try:
+            yield
+        except Invalid as error:
+            self._found += [Problem(prefix + p.path, p.message) for p in error.problems]
+        if len(self._found) > MOST_PROBLEMS:
+            rest = Problem((), f"Only the first {MOST_PROBLEMS} problems are shown.")
+            raise Invalid(*self._found[:MOST_PROBLEMS], rest)
+
+
+def mapping_of(data: object) -> dict[str, Any]:
+    """Null is a mapping with nothing in it."""
+    if not isinstance(data, dict | None):
+        raise Invalid.at(message="Expected keys with values here.")
+    return data or {}

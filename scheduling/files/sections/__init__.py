@@ -1,0 +1,9 @@
+from typing import Any
+
+from scheduling.files.sections.base import Section
+from scheduling.files.sections.definitions import Calendars, Jobs, Operations, Schedules
+
+# Each may refer to those before it: they are applied in this order, and pruned in reverse.
+SECTIONS: tuple[Section[Any], ...] = (Calendars(), Operations(), Schedules(), Jobs())
+
+__all__ = ["SECTIONS", "Section"]

@@ -1,0 +1,34 @@
+from abc import ABC, abstractmethod
+from datetime import datetime
+from typing import ClassVar, Generic, TypeVar
+
+from scheduling.actions.change import Change
+from scheduling.models import Project
+
+Wish = TypeVar("Wish")
+
+
+class Section(ABC, Generic[Wish]):
+    """One top-level key of a project's file.
+
+    What `apply` and `prune` audit is what the user is told. Problems are placed from the file's
+    top, except in `read`, where they are placed within the section.
+    """
+
+    key: ClassVar[str]
+
+    @abstractmethod
+    def read(self, data: object) -> Wish:
+        """Validates without the database. `data` is None where the file lacks the key."""
+
+    @abstractmethod
+    def apply(self, change: Change, project: Project, wish: Wish) -> None:
+        """Creates and changes. Deletes nothing."""
+
+    @abstractmethod
+    def prune(self, change: Change, project: Project, wish: Wish) -> None:
+        """Deletes what the file leaves out."""
+
+    @abstractmethod
+    def export(self, project: Project, now: datetime) -> object:
+        """Plain data that `read` takes back. An empty section is left out of the file."""

@@ -1,0 +1,104 @@
+"""Calendars, operations, schedules and jobs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from scheduling.actions.calendars import put_calendars, remove_calendars
+from scheduling.actions.change import Change
+from scheduling.actions.jobs import put_jobs, remove_jobs
+from scheduling.actions.operations import put_operations, remove_operations
+from scheduling.actions.references import References
+from scheduling.actions.schedules import Drafts, put_schedules, remove_schedules
+from scheduling.files.problems import Problems
+from scheduling.files.sections.named import NamedSection
+from scheduling.models import Calendar, Environment, Job, Operation, Project, Schedule
+from scheduling.shapes import Invalid
+from scheduling.specs import CalendarSpec, JobSpec, OperationSpec, ScheduleSpec
+
+
+class Calendars(NamedSection[Calendar, CalendarSpec]):
+    key, model, spec = "calendars", Calendar, CalendarSpec
+    has_toggle = False
+
+    def put(
+        self, change: Change, project: Project, wishes: Sequence[tuple[Calendar, CalendarSpec]]
+    ) -> None:
+        put_calendars(change, wishes)
+
+    def remove(self, change: Change, rows: QuerySet[Calendar]) -> None:
+        remove_calendars(change, rows)
+
+
+class Operations(NamedSection[Operation, OperationSpec]):
+    key, model, spec = "operations", Operation, OperationSpec
+
+    def put(
+        self, change: Change, project: Project, wishes: Sequence[tuple[Operation, OperationSpec]]
+    ) -> None:
+        put_operations(change, wishes)
+
+    def remove(self, change: Change, rows: QuerySet[Operation]) -> None:
+        _require_no_jobs("operation", rows)
+        remove_operations(change, rows)
+
+
+class Schedules(NamedSection[Schedule, ScheduleSpec]):
+    key, model, spec = "schedules", Schedule, ScheduleSpec
+    links = ("calendar",)
+
+    def put(
+        self, change: Change, project: Project, wishes: Sequence[tuple[Schedule, ScheduleSpec]]
+    ) -> None:
+        try:
+            put_schedules(change, project, wishes)
+        except Invalid:
+            # The action stops at the first fault, and a file's author wants them all.
+            drafts = Drafts(project, change.now)
+            with Problems() as problems:
+                for row, spec in wishes:
+                    with problems.under(self.key, spec.name):
+                        drafts.terms(spec, row)
+            raise
+
+    def remove(self, change: Change, rows: QuerySet[Schedule]) -> None:
+        _require_no_jobs("schedule", rows)
+        remove_schedules(change, rows)
+
+
+class Jobs(NamedSection[Job, JobSpec]):
+    key, model, spec = "jobs", Job, JobSpec
+    links = ("operation", "schedule", "environment")
+
+    def put(self, change: Change, project: Project, wishes: Sequence[tuple[Job, JobSpec]]) -> None:
+        try:
+            put_jobs(change, project, wishes)
+        except Invalid:
+            self._require_links(project, [spec for _, spec in wishes])
+            raise
+
+    def remove(self, change: Change, rows: QuerySet[Job]) -> None:
+        remove_jobs(change, rows)
+
+    def _require_links(self, project: Project, specs: Sequence[JobSpec]) -> None:
+        known: dict[str, References[Any]] = {
+            "operation": References(project.operations.all()),
+            "schedule": References(project.schedules.all()),
+            "environment": References(Environment.objects.all()),
+        }
+        with Problems() as problems:
+            for spec in specs:
+                for link, references in known.items():
+                    with problems.under(self.key, spec.name):
+                        references.get(getattr(spec, link), link)
+
+
+def _require_no_jobs(link: str, rows: QuerySet[Any]) -> None:
+    """Jobs are pruned first, so those that remain are in the file and must not go with `rows`."""
+    users = Job.objects.filter(**{f"{link}__in": rows}).values_list("name", f"{link}__name")
+    with Problems() as problems:
+        for job, name in users:
+            with problems.under(Jobs.key, job, link):
+                message = f"The file has no {link} “{name}”, so pruning would delete it."
+                raise Invalid.at(message=message)
