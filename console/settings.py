@@ -7,6 +7,8 @@ from console import configuration
 ROTA_HOME = configuration.home()
 ROTA_URL = configuration.public_url()
 ROTA_HOST_TIMEZONE = configuration.host_timezone()
+ROTA_EMAIL_URL = os.environ.get("ROTA_EMAIL_URL", "")
+ROTA_ALLOWED_NETWORKS = os.environ.get("ROTA_ALLOWED_NETWORKS", "")
 
 # When empty, `scheduling.installation` fills it from the key file in ROTA_HOME.
 SECRET_KEY = os.environ.get("ROTA_SECRET_KEY", "")

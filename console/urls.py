@@ -4,7 +4,16 @@ from django.views.generic import RedirectView, TemplateView
 
 from console import health
 from console.pages import accounts, errors
-from console.routes import administration, jobs, operations, projects, runs, schedules, values
+from console.routes import (
+    administration,
+    calendars,
+    jobs,
+    operations,
+    projects,
+    runs,
+    schedules,
+    values,
+)
 
 handler400 = errors.bad_request
 handler403 = errors.forbidden
@@ -22,6 +31,7 @@ urlpatterns = [
     *projects.urlpatterns,
     *operations.urlpatterns,
     *schedules.urlpatterns,
+    *calendars.urlpatterns,
     *jobs.urlpatterns,
     *runs.urlpatterns,
     *values.urlpatterns,

@@ -50,6 +50,10 @@ class Field:
         return self.form.inputs.get(self.name, [])
 
     @property
+    def placeholder(self) -> str:
+        return self.slot.hint.placeholder
+
+    @property
     def folded(self) -> bool:
         return self.slot.hint.advanced or self.name in self.form.folded
 

@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import date
 from fnmatch import fnmatchcase
 from typing import Any, Generic, Self, TypeVar
 
@@ -23,6 +24,7 @@ class SpecForm(Generic[S]):
     menus; `suggested` offers values to an input that takes others too. Of the top-level keys,
     `fixed` gives those that the page settles and the form does not show, `first` names those
     that lead the form, and `folded` those that are put away with the advanced ones.
+    `dependants` names, for a menu, the input that is cleared and offered afresh when it changes.
     """
 
     def __init__(
@@ -34,9 +36,11 @@ class SpecForm(Generic[S]):
         suggested: Mapping[str, Sequence[str]] | None = None,
         first: Sequence[str] = (),
         folded: Sequence[str] = (),
+        dependants: Mapping[str, str] | None = None,
     ) -> None:
         self.spec, self.choices, self.fixed = spec, choices or {}, fixed or {}
         self.suggested, self.first, self.folded = suggested or {}, first, folded
+        self.dependants = dependants or {}
         self.inputs: dict[str, list[str]] = {}
         self.errors: dict[str, list[str]] = {}
         self.clashes: dict[str, list[str]] = {}
@@ -105,7 +109,8 @@ def _field_type(slot: Slot, *, has_choices: bool) -> type[Field]:
     if slot.origin in (tuple, list, set, frozenset):
         if has_choices or slot.inner(0, "").labels:
             return scalars.Checkboxes
-        return Lines if slot.hint.widget == "lines" else Rows
+        # Dates are imported by the thousand, which is too many for a row each.
+        return Lines if slot.hint.widget == "lines" or slot.inner(0, "").origin is date else Rows
     if slot.origin in (dict, Mapping):
         return Entries
     if slot.origin is bool:

@@ -33,8 +33,27 @@ class Group(Field):
         return slots if self.name else {key: slots[key] for key in (*self.form.first, *slots)}
 
     @property
+    def optional_group(self) -> bool:
+        """Its title then stands beside the box that switches it on."""
+        return self.slot.nullable
+
+    @property
     def present(self) -> bool:
         return not self.slot.nullable or "true" in self.own("present")
+
+    @property
+    def presets(self) -> dict[str, dict[str, Any]]:
+        return dict(getattr(self.spec, "presets", {}))
+
+    def edit(self, verb: str, argument: str) -> None:
+        if verb == "preset" and argument in self.presets:
+            # A preset cannot know what this project's menus offer.
+            menus = {
+                key: field.read()
+                for key, field in self._fields().items()
+                if self.form.choices_for(field.name) is not None
+            }
+            self.fill(self.presets[argument] | menus)
 
     def fill(self, data: Any) -> None:
         self.set_own("present", [] if data is None else ["true"])
@@ -138,10 +157,6 @@ class Kinds(Group):
     def options(self) -> Choices:
         return {kind: getattr(spec, "label", humanise(kind)) for kind, spec in self.specs.items()}
 
-    @property
-    def presets(self) -> dict[str, dict[str, Any]]:
-        return dict(getattr(self.spec, "presets", {}))
-
     def fill(self, data: Any) -> None:
         self.set_own("kind", [data["kind"]] if data else [])
         super().fill(data)
@@ -151,8 +166,7 @@ class Kinds(Group):
         return None if data is None else {"kind": self.kind, **data}
 
     def edit(self, verb: str, argument: str) -> None:
-        if verb == "preset" and argument in self.presets:
-            self.fill({"kind": self.kind, **self.presets[argument]})
+        super().edit(verb, argument)
         wanted = self.form.inputs.get(self.below("kind"), [""])[-1]
         if verb == "kind" and wanted in self.specs:
             before, after = self.slots, slots_of(self.specs[wanted])

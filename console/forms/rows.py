@@ -4,6 +4,7 @@ A row keeps its name for as long as the form is open, and a separate input holds
 the row named `steps.3` may be the first in the data, and moving it disturbs no control.
 """
 
+from datetime import date
 from itertools import count
 from typing import Any
 
@@ -86,6 +87,11 @@ class Lines(Rows):
     @property
     def as_lines(self) -> bool:
         return not self.order
+
+    @property
+    def placeholder(self) -> str:
+        of_dates = self._row_slot().origin is date
+        return "One on each line, as YYYY-MM-DD" if of_dates else super().placeholder
 
     @property
     def text(self) -> str:

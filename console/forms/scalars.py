@@ -19,7 +19,7 @@ WIDGETS = {
 }
 _INPUT_TYPES = {"date": "date", "datetime": "datetime-local", "password": "password"}
 _BRIEF = {"number", "duration", "time", "date", "datetime", "zone", "select"}
-_SUGGESTIONS = {"time": "quarter-hours", "zone": "timezones"}
+_SUGGESTIONS = {"zone": "timezones"}
 
 
 class Text(Field):
@@ -67,6 +67,14 @@ class Text(Field):
 class Select(Text):
     template = "forms/select.html"
     widget = "select"
+
+    def edit(self, verb: str, argument: str) -> None:
+        if verb == "clear":
+            self.fill(None)
+
+    @property
+    def dependant(self) -> str:
+        return self.form.dependants.get(self.name, "")
 
     @property
     def options(self) -> Choices:

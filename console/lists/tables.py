@@ -27,7 +27,7 @@ class Cell(django_tables2.Column):
         return cls(title, template, sort=sort, css=css)
 
     @classmethod
-    def link(cls, title: str, variable: str, *, css: str, sort: str = "") -> "Cell":
+    def linked(cls, title: str, variable: str, *, css: str, sort: str = "") -> "Cell":
         return cls(title, f"{{{{ {variable}|link }}}}", sort=sort, css=css)
 
     @classmethod

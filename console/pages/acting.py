@@ -60,7 +60,7 @@ def toast(request: HttpRequest, text: str, *, link: str = "", failed: bool = Fal
     """The page stays where it is, and refreshes."""
     context = {"text": text, "link": link, "failed": failed}
     response = retarget(render(request, "components/toast.html", context), "#toasts")
-    return trigger_client_event(reswap(response, "innerHTML"), "rota:acted", target="body")
+    return trigger_client_event(reswap(response, "innerHTML"), "rota:acted", {"target": "body"})
 
 
 def go_to(request: HttpRequest, url: str, text: str) -> HttpResponse:

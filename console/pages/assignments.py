@@ -6,8 +6,10 @@ from django.http import HttpRequest, HttpResponse
 
 from console.pages.acting import action, toast
 from console.pages.headings import page_of
+from console.pages.job_drafts import is_interval
 from console.pages.requests import actor, chosen
 from console.tables import jobs as job_table
+from console.templatetags.definitions import url_of
 from scheduling.actions import jobs
 from scheduling.models import Operation, Schedule
 
@@ -22,6 +24,7 @@ def page_with_jobs(thing: Operation | Schedule) -> dict[str, Any]:
     shown = list(own[: _MOST_SHOWN + 1])
     return page_of(thing, *shown) | {
         "jobs": shown[:_MOST_SHOWN],
+        "troubles": job_table.troubles(shown),
         "has_more_jobs": len(shown) > _MOST_SHOWN,
         "candidates": unassigned.order_by("name").values_list("pk", "name"),
     }
@@ -31,5 +34,9 @@ def page_with_jobs(thing: Operation | Schedule) -> dict[str, Any]:
 def assign(request: HttpRequest) -> HttpResponse:
     operation = chosen(Operation.objects.all(), request.POST.get("operation"))
     schedule = chosen(operation.project.schedules.all(), request.POST.get("schedule"))
-    jobs.assign(operation.project, [(operation, schedule)], by=actor(request))
-    return toast(request, f"“{operation}” now runs on “{schedule}”.")
+    made = jobs.assign(operation.project, [(operation, schedule)], by=actor(request))
+    text = f"“{operation}” now runs on “{schedule}”."
+    if made and is_interval(schedule.spec):
+        advice = "On an interval, you may want its job to wait for the previous run, not skip."
+        return toast(request, f"{text} {advice}", link=url_of(made[0], "edit"))
+    return toast(request, text)

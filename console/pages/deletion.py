@@ -10,11 +10,12 @@ from console.pages.acting import Question, action, confirm, counted, go_to, toas
 from console.pages.headings import crumbs_above
 from console.pages.requests import actor, number
 from console.templatetags.definitions import url_of
+from scheduling.actions.calendars import delete_calendar
 from scheduling.actions.jobs import delete_jobs
 from scheduling.actions.operations import delete_operation
 from scheduling.actions.projects import delete_project
 from scheduling.actions.schedules import delete_schedule
-from scheduling.models import Definition, Job, Operation, Project, Schedule
+from scheduling.models import Calendar, Definition, Job, Operation, Project, Schedule
 from scheduling.shapes import Invalid
 
 _RUNS = "Waiting runs are cancelled; running ones go on, and history is kept."
@@ -42,6 +43,14 @@ def schedule(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = get_object_or_404(Schedule.objects, pk=pk)
     _confirm(request, doomed, f"Its operations stay. {_RUNS}", doomed.jobs.all())
     delete_schedule(doomed, by=actor(request))
+    return _deleted(request, doomed)
+
+
+@action
+def calendar(request: HttpRequest, pk: int) -> HttpResponse:
+    doomed = get_object_or_404(Calendar.objects, pk=pk)
+    _confirm(request, doomed, "This is refused while a schedule follows it.", [])
+    delete_calendar(doomed, by=actor(request))
     return _deleted(request, doomed)
 
 

@@ -11,10 +11,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from console.forms import Choices, SpecForm
+from console.forms.slots import humanise
 from console.pages.headings import crumbs_to
 from console.templatetags.definitions import url_of
 from scheduling.models import Definition
-from scheduling.shapes import Spec
+from scheduling.shapes import Invalid, Problem, Spec
 
 S = TypeVar("S", bound=Spec)
 
@@ -60,8 +61,7 @@ def edit(
 
 
 def creating(scope: str, inside: Definition | None = None) -> dict[str, Any]:
-    section = f"{scope.capitalize()}s", reverse(f"{scope}s")
-    crumbs = crumbs_to(inside) if inside else [section]
+    crumbs = crumbs_to(inside) if inside else [(f"{scope.capitalize()}s", reverse(f"{scope}s"))]
     title, submit = f"New {scope}", f"Create {scope}"
     return {"title": title, "submit": submit, "crumbs": crumbs, "back": crumbs[-1][1]}
 
@@ -74,3 +74,14 @@ def changing(thing: Definition) -> dict[str, Any]:
 def names(rows: QuerySet[Any]) -> Choices:
     """Specs refer to things by name."""
     return dict(rows.order_by("name").values_list("name", "name"))
+
+
+def obstacles(error: Invalid) -> dict[str, Any]:
+    """The facts of a preview that cannot be drawn yet."""
+    return {"obstacles": [_named(problem) for problem in error.problems]}
+
+
+def _named(problem: Problem) -> str:
+    """Away from its field, a message needs the field's name."""
+    keys = [part for part in problem.path if isinstance(part, str)]
+    return f"{humanise(keys[-1])}: {problem.message}" if keys else problem.message

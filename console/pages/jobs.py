@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from console.forms import SpecForm
 from console.lists import Empty
-from console.pages import editing, outlook, runs
+from console.pages import editing, job_drafts, runs
 from console.pages.headings import page_of
 from console.pages.requests import actor, chosen
 from console.pages.sections import in_a_project, show_list
@@ -59,8 +59,8 @@ def unscheduled(request: HttpRequest) -> HttpResponse:
 
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(jobs.rows(), pk=pk)
-    cues = {"troubled_cues": job.cues.exclude(problem="")}
-    return render(request, "jobs/job.html", page_of(job) | runs.recent(request, job) | cues)
+    context = page_of(job) | runs.recent(request, job) | {"troubles": jobs.troubles([job])}
+    return render(request, "jobs/job.html", context)
 
 
 def new(request: HttpRequest) -> HttpResponse:
@@ -73,7 +73,7 @@ def new(request: HttpRequest) -> HttpResponse:
         SpecForm(
             NewJobSpec,
             suggested={"project": list(editing.names(projects))},
-            first=("command", "triggers", "timezone"),
+            first=("command", "name", "triggers", "timezone"),
         ),
         initial={
             "triggers": [_FIRST_TRIGGER],
@@ -82,7 +82,7 @@ def new(request: HttpRequest) -> HttpResponse:
         },
         save=lambda spec: new_job(spec, by=actor(request)),
         page=editing.creating("job", inside) | {"description": description},
-        preview=outlook.preview(None),
+        preview=job_drafts.with_new_schedule(),
     )
 
 
@@ -95,6 +95,7 @@ def add(request: HttpRequest, project: Project) -> HttpResponse:
         initial={},
         save=lambda spec: save_job(project, spec, by=actor(request)),
         page=editing.creating("job", project) | {"description": description},
+        preview=job_drafts.within(project),
     )
 
 
@@ -110,6 +111,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         initial=job.spec.dump(),
         save=lambda spec: save_job(job.project, spec, by=actor(request), job=job),
         page=editing.changing(job) | {"elsewhere": elsewhere},
+        preview=job_drafts.within(job.project),
     )
 
 

@@ -3,43 +3,59 @@
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from console.forms.slots import humanise
-from console.pages.editing import Preview
+from console.pages.editing import Preview, obstacles
+from console.zones import ZoneInForce, Zones
 from scheduling import clock
 from scheduling.actions.schedules import Drafts
 from scheduling.engine.replan import Terms
-from scheduling.models import Project, Schedule
+from scheduling.models import Job, Project, Schedule
 from scheduling.recurrence import Occurrence, Timing
-from scheduling.shapes import Invalid, Problem
+from scheduling.shapes import Invalid
 from scheduling.specs import ScheduleSpec
 
 _TIMES_SHOWN = 10
+_JOBS_SHOWN = 50
 _ABOUT_TIMES = ScheduleSpec.model_fields.keys() - {"name", "description"}
 
 
 @dataclass(frozen=True)
 class Outlook:
     timing: Timing
+    zone: ZoneInForce
     occurrences: list[Occurrence]
     exhausted: bool
-    # Blank when it is the schedule's own.
-    viewer_zone: str
 
     @classmethod
-    def of(cls, timing: Timing, now: datetime) -> "Outlook":
+    def of(cls, terms: Terms, zones: Zones, now: datetime) -> "Outlook":
+        timing = zones.timing(terms)
         found = list(islice(timing.occurrences(now), _TIMES_SHOWN + 1))
-        zone = timezone.get_current_timezone_name()
-        exhausted = len(found) <= _TIMES_SHOWN
-        return cls(timing, found[:_TIMES_SHOWN], exhausted, "" if zone == timing.timezone else zone)
+        return cls(timing, zones.of(terms), found[:_TIMES_SHOWN], len(found) <= _TIMES_SHOWN)
 
     @classmethod
     def of_saved(cls, schedule: Schedule) -> "Outlook":
-        now = clock.now()
-        return cls.of(Drafts(schedule.project, now).timing(Terms.of_schedule(schedule)), now)
+        return cls.of(Terms.of_schedule(schedule), Zones(), clock.now())
+
+    @property
+    def viewer_zone(self) -> str:
+        """Blank when it is the schedule's own."""
+        zone = timezone.get_current_timezone_name()
+        return "" if zone == self.zone.name else zone
+
+    @property
+    def finished(self) -> bool:
+        return self.timing.foreseeable and not self.occurrences
+
+
+class Effect(NamedTuple):
+    """What saving a schedule would do to one of its jobs."""
+
+    job: Job
+    timing: Timing
+    next_due_at: datetime | None
 
 
 def preview(project: Project | None, saved: Schedule | None = None) -> Preview:
@@ -47,17 +63,23 @@ def preview(project: Project | None, saved: Schedule | None = None) -> Preview:
         # Whatever else the form holds may still be blank or wrong.
         data = {key: value for key, value in draft.items() if key in _ABOUT_TIMES}
         now = clock.now()
-        drafts = Drafts(project, now)
         try:
-            terms = drafts.terms(ScheduleSpec.parse({**data, "name": "Preview"}), saved)
+            spec = ScheduleSpec.parse({**data, "name": "Preview"})
+            terms = Drafts(project, now).terms(spec, saved)
         except Invalid as error:
-            return {"obstacles": [_named(problem) for problem in error.problems]}
-        return {"outlook": Outlook.of(drafts.timing(terms), now)}
+            return obstacles(error)
+        zones = Zones()
+        effects = _effects(saved, terms, zones, now) if saved else {}
+        return {"outlook": Outlook.of(terms, zones, now), **effects}
 
-    return Preview("schedules/preview.html", facts)
+    return Preview("schedules/draft.html", facts)
 
 
-def _named(problem: Problem) -> str:
-    """Away from its field, a message needs the field's name."""
-    keys = [part for part in problem.path if isinstance(part, str)]
-    return f"{humanise(keys[-1])}: {problem.message}" if keys else problem.message
+def _effects(saved: Schedule, terms: Terms, zones: Zones, now: datetime) -> dict[str, Any]:
+    jobs = saved.jobs.filter(environment__deploys_on_save=True).order_by("name")
+    effects = []
+    for job in jobs.select_related("plan", "environment__agent_group")[:_JOBS_SHOWN]:
+        timing = zones.timing(terms, job.environment)
+        effects.append(Effect(job, timing, timing.next_after(max(now, job.last_due_at or now))))
+    count = jobs.count()
+    return {"effects": effects, "affected": count, "unlisted": count - len(effects)}

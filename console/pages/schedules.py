@@ -5,7 +5,6 @@ from django.utils import timezone
 from console.forms import SpecForm
 from console.lists import Empty
 from console.pages import editing, outlook
-from console.pages.acting import counted
 from console.pages.assignments import page_with_jobs
 from console.pages.requests import actor, chosen
 from console.pages.sections import in_a_project, show_list
@@ -15,7 +14,7 @@ from scheduling.models import Definition, Project, Schedule
 from scheduling.specs import ScheduleSpec
 
 _EMPTY = Empty(
-    "calendar-days",
+    "clock",
     "No schedules yet",
     "A schedule says when. Any number of operations can share one.",
 )
@@ -71,7 +70,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         save=lambda spec: save_schedule(
             schedule.project, spec, by=actor(request), schedule=schedule
         ),
-        page=editing.changing(schedule) | {"caution": _jobs_affected(schedule)},
+        page=editing.changing(schedule),
         preview=outlook.preview(schedule.project, schedule),
     )
 
@@ -80,12 +79,5 @@ def _form(project: Project) -> SpecForm[ScheduleSpec]:
     return SpecForm(
         ScheduleSpec,
         choices={"calendar": editing.names(project.calendars.all())},
-        first=("name", "description", "triggers", "timezone", "start_date", "end_date"),
-        folded=("calendar", "skip_closed_days"),
+        first=("name", "description", "triggers", "timezone", "start_date", "end_date", "calendar"),
     )
-
-
-def _jobs_affected(schedule: Schedule) -> str:
-    names = list(schedule.jobs.order_by("name").values_list("name", flat=True))
-    listed = ", ".join(names[:10]) + (" and others" if len(names) > 10 else "")
-    return f"Saving changes the times of {counted(len(names), 'job')}: {listed}." if names else ""

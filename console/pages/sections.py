@@ -21,6 +21,7 @@ _PROJECT_TABS = {
     "Schedules": "schedules",
     "Jobs": "jobs",
     "History": "runs",
+    "Calendars": "calendars",
 }
 
 

@@ -13,7 +13,7 @@ from scheduling.models import Definition, Pause, Project, Run
 
 class DefinitionTable(Table):
     switch = Cell.switch()
-    name = Cell.link("Name", "record", sort="name", css="name")
+    name = Cell.linked("Name", "record", sort="name", css="name")
 
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:
         return {"switches": Switches(records)}
@@ -26,11 +26,12 @@ class DefinitionTable(Table):
 
 
 def project_cell() -> Cell:
-    return Cell.link("Project", "record.project", sort="project__name", css="short wide")
+    return Cell.linked("Project", "record.project", sort="project__name", css="short wide")
 
 
-def zone_cell() -> Cell:
-    return Cell("Zone", "{% with when=record|when %}{{ when.zone }}{% endwith %}", css="wide muted")
+def zone_cell(zone: str) -> Cell:
+    template = f'{{% include "schedules/zone.html" with zone={zone} %}}'
+    return Cell("Zone (set by)", template, css="wide muted")
 
 
 def last_result_cell() -> Cell:

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from console.lists import Cell
 from console.tables import common
-from scheduling.models import Job, RunState
+from scheduling.models import Cue, Job, RunState
 
 
 def rows() -> QuerySet[Job]:
@@ -15,13 +15,19 @@ def rows() -> QuerySet[Job]:
     )
 
 
+def troubles(jobs: Sequence[Job]) -> dict[int, str]:
+    """What was wrong with the last answer to each job's query, by job."""
+    cues = Cue.objects.filter(job__in=jobs).exclude(problem="")
+    return dict(cues.values_list("job", "problem"))
+
+
 class JobTable(common.DefinitionTable):
     bulk_actions = {"Delete": "jobs-delete"}
 
     select = Cell.selection()
     name = Cell("Job", '{% include "jobs/name.html" %}', sort="name", css="name long")
     project = common.project_cell()
-    operation = Cell.link(
+    operation = Cell.linked(
         "Operation", "record.operation", sort="operation__name", css="short extra"
     )
     schedule = Cell(
@@ -30,7 +36,7 @@ class JobTable(common.DefinitionTable):
         '{% include "schedules/words.html" with thing=record %}</a>',
         css="long wide",
     )
-    zone = common.zone_cell()
+    zone = common.zone_cell("record|zone_of")
     result = common.last_result_cell()
     next = Cell(
         "Next time", '{% include "jobs/next.html" with job=record %}', sort="next_due_at", css="due"
@@ -41,7 +47,8 @@ class JobTable(common.DefinitionTable):
         sequence = ("select", "switch", "name", "...")
 
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:
-        return super().gather(records) | {"latest_runs": common.latest_runs(Job, records)}
+        latest_runs = common.latest_runs(Job, records)
+        return super().gather(records) | {"latest_runs": latest_runs, "troubles": troubles(records)}
 
 
 class JobFilters(common.DefinitionFilters):

@@ -33,8 +33,8 @@ class RunTable(Table):
     )
     state = Cell("State", "{{ record.state|state_badge }}")
     job = Cell("Job", '{% include "runs/job.html" %}', css="name plain")
-    project = Cell.link("Project", "record.project", css="short extra")
-    operation = Cell.link("Operation", "record.operation", css="short wide")
+    project = Cell.linked("Project", "record.project", css="short extra")
+    operation = Cell.linked("Operation", "record.operation", css="short wide")
     due = Cell("Due", "{{ record.due_at|moment }}", sort="due_at", css="due")
     duration = Cell(
         "Took", '{% include "runs/duration.html" with work=record %}', css="number wide"

@@ -1,13 +1,12 @@
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 
 from django.db.models import Max, Min, Q, QuerySet
 
 from console.lists import Cell
 from console.tables import common
+from console.zones import Zones
 from scheduling import clock
-from scheduling.actions.schedules import Drafts
 from scheduling.engine.replan import Terms
 from scheduling.models import Job, Schedule
 
@@ -23,22 +22,23 @@ def rows() -> QuerySet[Schedule]:
 class ScheduleTable(common.DefinitionTable):
     project = common.project_cell()
     words = Cell("When", '{% include "schedules/words.html" with thing=record %}', css="long wide")
-    zone = common.zone_cell()
+    zone = common.zone_cell("record|found_in:zones")
     jobs = Cell("Jobs", "{{ record.job_count }}", sort="job_count", css="number wide")
     last = Cell("Last time", "{{ record.last_due_at|moment }}", css="wide")
     next = Cell("Next time", '{% include "schedules/next.html" %}', sort="next_due_at", css="due")
     actions = Cell.actions("components/row_actions.html")
 
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:
-        return super().gather(records) | {"unassigned_next": _unassigned_next(records)}
-
-
-def _unassigned_next(schedules: Sequence[Any]) -> dict[int, datetime | None]:
-    """No job keeps the next time of a schedule that has none."""
-    now = clock.now()
-    drafts = Drafts(None, now)
-    unassigned = (schedule for schedule in schedules if not schedule.job_count)
-    return {each.pk: drafts.timing(Terms.of_schedule(each)).next_after(now) for each in unassigned}
+        zones, now = Zones(), clock.now()
+        terms = {each.pk: Terms.of_schedule(each) for each in records}
+        # No job keeps the next time of a schedule that has none.
+        unassigned = {
+            each.pk: zones.timing(terms[each.pk]) for each in records if not each.job_count
+        }
+        return super().gather(records) | {
+            "zones": {pk: zones.of(each) for pk, each in terms.items()},
+            "unassigned_next": {pk: timing.next_after(now) for pk, timing in unassigned.items()},
+        }
 
 
 class ScheduleFilters(common.DefinitionFilters):

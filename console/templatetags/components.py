@@ -9,6 +9,7 @@ from heroicons.templatetags.heroicons import heroicon_micro
 from console.forms import SpecForm
 from scheduling.models import RunState
 from scheduling.recurrence import zone_names
+from scheduling.recurrence.words import DAY_NAMES, MONTH_NAMES
 
 register = template.Library()
 
@@ -51,6 +52,12 @@ def state_tone(state: str) -> str:
 
 
 @register.filter
+def abbreviated(label: str) -> str:
+    """So that a week, or half a year, fits on one line."""
+    return label[:3] if label in DAY_NAMES or label in MONTH_NAMES.values() else label
+
+
+@register.filter
 def pairs(mapping: Mapping[Any, Any]) -> ItemsView[Any, Any]:
     """`mapping.items` would find a user's thing that happens to be named "items"."""
     return mapping.items()
@@ -60,6 +67,5 @@ def pairs(mapping: Mapping[Any, Any]) -> ItemsView[Any, Any]:
 def suggestions(form: SpecForm[Any]) -> dict[str, Sequence[str]]:
     return {
         **{f"suggested-{name}": values for name, values in form.suggested.items()},
-        "quarter-hours": [f"{hour:02}:{15 * part:02}" for hour in range(24) for part in range(4)],
         "timezones": zone_names(),
     }

@@ -6,9 +6,9 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from console.switches import Hold, Switches
-from scheduling.models import Definition, Job, Schedule
-from scheduling.recurrence import Timing
-from scheduling.specs import ScheduleSpec
+from console.zones import ZoneInForce
+from scheduling.models import Calendar, Definition, Job, Schedule
+from scheduling.recurrence import countries, markets, subdivisions
 
 register = template.Library()
 
@@ -45,16 +45,27 @@ def found_in(thing: Definition, by_id: Mapping[int, Any]) -> Any:
 
 
 @register.filter
-def when(thing: Job | Schedule) -> dict[str, str]:
-    """Its `words` and `zone`. A row that the scheduler set aside must not take a list down."""
+def in_words(thing: Job | Schedule) -> str:
+    """A row that the scheduler set aside must not take a list down."""
     try:
-        recurrence = _in_force(thing)
+        if isinstance(thing, Schedule):
+            return thing.spec.describe()
+        return (thing.timing if thing.plan else thing.schedule.spec).describe()
     except ValueError:
-        return {"words": "Cannot be read", "zone": ""}
-    return {"words": recurrence.describe(), "zone": recurrence.timezone or "The agent group's"}
+        return "Cannot be read"
 
 
-def _in_force(thing: Job | Schedule) -> Timing | ScheduleSpec:
-    if isinstance(thing, Schedule):
-        return thing.spec
-    return thing.plan.timing if thing.plan else thing.schedule.spec
+@register.filter
+def zone_of(job: Job) -> ZoneInForce | None:
+    return ZoneInForce.of_job(job)
+
+
+@register.filter
+def holiday_sources(calendar: Calendar) -> str:
+    spec, sources = calendar.spec, []
+    if spec.country:
+        region = f" ({subdivisions(spec.country)[spec.subdivision]})" if spec.subdivision else ""
+        sources.append(countries()[spec.country] + region)
+    if spec.market:
+        sources.append(markets()[spec.market])
+    return ", ".join(sources) or "No country or market"

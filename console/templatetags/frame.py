@@ -26,7 +26,8 @@ _SECTIONS = (
     Section("Jobs", "bolt", "jobs"),
     Section("History", "queue-list", "runs"),
     Section("Operations", "command-line", "operations"),
-    Section("Schedules", "calendar-days", "schedules"),
+    Section("Schedules", "clock", "schedules"),
+    Section("Calendars", "calendar", "calendars"),
     Section("Projects", "folder", "projects"),
 )
 

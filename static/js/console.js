@@ -7,4 +7,5 @@ import "./menus.js";
 import "./selection.js";
 import "./theme.js";
 import "./ticking.js";
+import "./times.js";
 import "./toasts.js";

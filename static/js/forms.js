@@ -46,6 +46,15 @@ on("click", "[data-edit]", (button) => reshape(button.form, button.dataset.edit)
 on("change", "[data-reshapes]", (control) => reshape(control.form, control.dataset.reshapes));
 on("input", "form[data-spec-form]", preview);
 
+// A suggestion beside the form puts its value into the input that it names.
+on("click", "[data-fill]", (button) => {
+  const input = document.getElementById(`field-${button.dataset.fill}`);
+  input.closest("details")?.setAttribute("open", "");
+  input.value = button.value;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+  input.focus();
+});
+
 // A list of suggestions shows only what matches the text, so typing should replace it.
 on("focus", "input[list]", (input) => input.select());
 

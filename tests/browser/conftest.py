@@ -1,0 +1,44 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.databases import unavailable
+
+PATIENCE_MS = 20_000
+
+
+@pytest.fixture(scope="package")
+def browser():
+    """Not for the whole session: Django refuses queries while Playwright's event loop is open."""
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        unavailable("chromium", "install it, for example with `apt-get install chromium`")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser, service):
+    """A newcomer's browser, just after the one-time link. Any error in its console fails."""
+    context = browser.new_context(base_url=service.url, timezone_id="Europe/Paris")
+    context.set_default_timeout(PATIENCE_MS)
+    page = context.new_page()
+    errors = []
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("console", lambda line: _is_fault(line) and errors.append(line.text))
+    page.goto(service.setup_link)
+    page.get_by_label("Username").fill("ada")
+    page.get_by_label("Password", exact=True).fill("a long phrase")
+    page.get_by_label("Password again").fill("a long phrase")
+    page.get_by_role("button", name="Create administrator").click()
+    expect(page.get_by_text("No jobs yet")).to_be_visible()
+    yield page
+    context.close()
+    assert errors == []
+
+
+def _is_fault(line):
+    """Browsers also log a refused form, and each try at a server that a test has stopped."""
+    provoked = ("status of 422", "ERR_CONNECTION_", "WebSocket connection", "htmx:")
+    return line.type == "error" and not any(words in line.text for words in provoked)

@@ -1,0 +1,73 @@
+from scheduling.models import Cue, Job, Operation, Project, Schedule
+from tests.support.factories import make_job, make_operation, make_schedule
+
+
+def test_one_page_creates_the_project_operation_schedule_and_job(visitor):
+    page = visitor.save("/jobs/new/", {"command": "echo hi", "name": "greet"})
+    job = Job.objects.get()
+    assert (job.project.name, job.operation.spec.steps[0].command) == ("default", "echo hi")
+    assert "Every minute" in page.text_of("figures")
+
+
+def test_a_wrong_field_keeps_what_was_typed_and_says_why_beside_it(visitor):
+    typed = {"command": "echo hi", "name": "", "triggers.0.every": "soon", "timezone": "London"}
+    page = visitor.refused("/jobs/new/", typed)
+    assert {name: page.form_data()[name] for name in typed} == typed
+    assert "required" in page.text_of("box-name")
+    assert "“soon” is not a duration" in page.text_of("box-triggers.0.every")
+    assert "Did you mean “Europe/London”?" in page.text_of("box-timezone")
+    assert not Project.objects.exists()
+
+
+def test_a_taken_name_leaves_no_operation_behind(visitor):
+    make_job("greet")
+    page = visitor.refused("/jobs/new/", {"command": "true", "name": "greet"})
+    assert "Another job has this name" in page.text_of("box-name")
+    assert Operation.objects.count() == Schedule.objects.count() == 1
+
+
+def test_a_job_is_added_for_an_existing_operation_and_edited(visitor):
+    project = make_operation("load").project
+    make_schedule("hourly")
+    make_schedule("nightly", "0 2 * * *")
+    typed = {"name": "feed", "operation": "load", "schedule": "hourly"}
+    visitor.save(f"/jobs/add/?project={project.pk}", typed)
+    page = visitor.save(f"/jobs/{Job.objects.get().pk}/edit/", {"schedule": "nightly"})
+    assert "02:00" in page.text_of("figures")
+    assert Job.objects.get().next_due_at.hour == 2
+
+
+def test_several_jobs_are_deleted_only_after_a_question_that_names_them(visitor):
+    first, second, kept = (make_job(name) for name in ("first", "second", "kept"))
+    question = visitor.press("/jobs/delete/", id=[first.pk, second.pk])
+    assert "first (in warehouse) second (in warehouse)" in question.replace(")s", ") s")
+    assert Job.objects.count() == 3
+    assert "Deleted 2 jobs" in visitor.confirm("/jobs/delete/", id=[first.pk, second.pk])
+    assert [*Job.objects.all()] == [kept]
+    assert "Select the jobs" in visitor.confirm("/jobs/delete/", id="x")
+
+
+def test_a_schedule_is_assigned_and_stays_when_it_is_removed(visitor):
+    operation, schedule = make_operation(), make_schedule()
+    assert visitor.open(f"/schedules/{schedule.pk}/").options("operation")[1] == str(operation.pk)
+    visitor.press("/jobs/assign/", operation=operation.pk, schedule=schedule.pk)
+    assert "hourly" in visitor.open(f"/operations/{operation.pk}/").text_of("jobs")
+    visitor.confirm(f"/jobs/{Job.objects.get().pk}/delete/")
+    assert not Job.objects.exists()
+    assert Schedule.objects.get() == schedule
+
+
+def test_a_job_that_was_set_aside_says_why(visitor):
+    job = make_job()
+    Job.objects.update(problem="Its plan cannot be read.", next_due_at=None)
+    job.plans.update(timing_json="{}")
+    assert "Its plan cannot be read." in visitor.open(f"/jobs/{job.pk}/").text
+    assert "Set aside" in visitor.open("/jobs/").text_of(f"row-{job.pk}")
+
+
+def test_a_query_that_gave_no_time_is_shown_on_the_job(visitor):
+    job = make_job()
+    Job.objects.update(next_due_at=None)
+    Cue.objects.create(job=job, kind=Cue.Kind.SQL, problem="The query returned no row.")
+    assert "The query returned no row." in visitor.open(f"/jobs/{job.pk}/").text
+    assert "No next time" in visitor.open("/jobs/").text_of(f"row-{job.pk}")

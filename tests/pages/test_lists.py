@@ -1,0 +1,137 @@
+import pytest
+
+from console.lists.listing import PAGE_SIZE
+from scheduling.actions.calendars import save_calendar
+from scheduling.actions.runs import run_job
+from scheduling.actions.toggles import switch_off
+from scheduling.models import Calendar, Run
+from scheduling.specs import CalendarSpec
+from tests.support.factories import ADMIN, make_job, make_operation, make_project, make_schedule
+
+MARKUP = "<script>alert(1)<b>{{ 7|add:7 }}"
+QUERIES = {
+    "/projects/": 6,
+    "/operations/": 7,
+    "/schedules/": 8,
+    "/calendars/": 5,
+    "/jobs/": 8,
+    "/jobs/unscheduled/": 7,
+    "/runs/": 12,
+    "/projects/{project}/": 8,
+    "/projects/{project}/schedules/": 9,
+    "/projects/{project}/calendars/": 6,
+    "/projects/{project}/jobs/": 9,
+    "/projects/{project}/runs/": 13,
+    "/operations/{operation}/": 15,
+    "/schedules/{schedule}/": 10,
+    "/schedules/{schedule}/edit/": 12,
+    "/jobs/{job}/": 11,
+}
+
+
+def grow(job, name, agent):
+    """One more row for every list."""
+    make_project(name)
+    make_operation(f"{name} unscheduled")
+    save_calendar(job.project, CalendarSpec(name=name), by=ADMIN)
+    make_schedule(f"{name} unused", calendar=name)
+    switch_off(make_job(f"{name} a", schedule=job.schedule), by=ADMIN)
+    run_job(make_job(f"{name} b", operation=job.operation), by=ADMIN)
+    agent.work()
+    run_job(job, by=ADMIN)
+    agent.work()
+
+
+def addresses(job):
+    links = {"project": job.project_id, "operation": job.operation_id, "schedule": job.schedule_id}
+    return {pattern: pattern.format(job=job.pk, **links) for pattern in QUERIES}
+
+
+def test_a_list_makes_the_same_queries_at_any_size_and_never_counts_runs(visitor, agent):
+    job = make_job()
+    for names in ("a", "bcd"):
+        for name in names:
+            grow(job, name, agent)
+        queries = {pattern: visitor.queries(url) for pattern, url in addresses(job).items()}
+        assert {pattern: len(made) for pattern, made in queries.items()} == QUERIES
+        about_runs = [sql for made in queries.values() for sql in made if "scheduling_run" in sql]
+        assert about_runs
+        assert not [sql for sql in about_runs if "COUNT(" in sql]
+
+
+def test_what_users_type_stays_text_on_every_page(visitor, agent):
+    project = make_project(MARKUP, description=MARKUP)
+    operation = make_operation(MARKUP, MARKUP, project, description=MARKUP)
+    job = make_job(MARKUP, operation=operation, description=MARKUP)
+    save_calendar(project, CalendarSpec(name=MARKUP, description=MARKUP), by=ADMIN)
+    switch_off(job, by=ADMIN, reason=MARKUP)
+    run = run_job(job, by=ADMIN)
+    agent.work("failed", reason=MARKUP)
+    urls = {*addresses(job).values(), f"/runs/{run.pk}/", f"/operations/{operation.pk}/edit/"}
+    for url in {*urls, f"/calendars/{Calendar.objects.get().pk}/"} - {"/jobs/unscheduled/"}:
+        page = visitor.open(url)
+        assert MARKUP in page.text, url
+        assert not [*page.root.all("b")], url
+    assert MARKUP in visitor.press(f"/projects/{project.pk}/delete/")
+
+
+def test_jobs_are_searched_filtered_and_sorted_by_the_address(visitor, agent):
+    early = make_job("backup", "0 9 * * *", description="Nightly copy")
+    late = make_job("archive", "0 18 * * *", project=make_project("finance"))
+    switch_off(late, by=ADMIN)
+    run_job(early, by=ADMIN)
+    agent.work("failed")
+
+    def found(query):
+        return visitor.open(f"/jobs/?{query}").row_ids()
+
+    assert found("") == found("sort=-next") == [late.pk, early.pk]
+    assert found("sort=next") == found("sort=-name") == [early.pk, late.pk]
+    assert found("q=nightly+backup") == found("result=failed") == [early.pk]
+    assert found("switched=off") == found(f"project={late.project_id}") == [late.pk]
+    assert "Nothing matches" in visitor.open("/jobs/?q=%25").text_of("list")
+
+
+def test_history_is_filtered_by_project_operation_job_state_and_dates(visitor, agent, clock):
+    first, second = (
+        make_job("a", "0 0 1 1 *"),
+        make_job("b", "0 0 1 1 *", project=make_project("p")),
+    )
+    old = run_job(first, by=ADMIN)
+    agent.work("failed")
+    clock.advance("2d")
+    new = run_job(second, by=ADMIN)
+
+    def found(query):
+        return visitor.open(f"/runs/?{query}").row_ids()
+
+    assert found("") == [new.pk, old.pk]
+    assert found(f"job={first.pk}") == found("state=failed") == [old.pk]
+    assert found("until=2030-03-04") == found(f"q=%23{old.pk}") == [old.pk]
+    assert found(f"project={second.project_id}") == found("since=2030-03-05") == [new.pk]
+    assert found(f"operation={second.operation_id}") == found("q=b") == [new.pk]
+
+
+def test_history_is_paged(visitor):
+    job = make_job()
+    ids = [run_job(job, by=ADMIN).pk for _ in range(PAGE_SIZE + 1)]
+    first = visitor.open("/runs/?state=waiting")
+    assert first.row_ids() == ids[:0:-1]
+    second = visitor.open("/runs/" + first.find("next-page").attributes["href"])
+    assert second.row_ids() == ids[:1]
+    assert second.form_data()["state"] == "waiting"
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["page=x", "page=-1", f"page={10**30}", "sort=password", "since=soon", "q=%00", "job=x"],
+)
+def test_a_wrong_parameter_is_ignored(visitor, query):
+    run_job(make_job(), by=ADMIN)
+    assert visitor.open(f"/runs/?{query}").row_ids() == [Run.objects.get().pk]
+
+
+def test_unscheduled_lists_operations_without_a_job(visitor):
+    make_job()
+    idle = make_operation("idle")
+    assert visitor.open("/jobs/unscheduled/").row_ids() == [idle.pk]
