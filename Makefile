@@ -1,0 +1,38 @@
+# The first Python on PATH that is new enough.
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: run test lint
+
+# Options go in ARGS: make run ARGS="--port 8080"
+run: .venv/installed
+	@exec $(BIN)/rota serve $(ARGS)
+
+test: lint
+	@sh .ci/system-packages
+	$(BIN)/pytest --numprocesses=auto
+	$(BIN)/pytest --numprocesses=auto --database=postgresql
+
+lint: .venv/installed-for-tests
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# pip comes last, so a set-up that failed half way is tried again.
+$(BIN)/pip:
+	@test -n "$(PYTHON)" || { echo "Rota needs Python 3.11 or newer on PATH." >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	@echo "Installing Rota and its libraries into .venv"
+	@$(INSTALL) .
+	@touch $@
+
+.venv/installed-for-tests: pyproject.toml | $(BIN)/pip
+	@echo "Installing Rota and its test tools into .venv"
+	@$(INSTALL) '.[test]'
+	@touch $@ .venv/installed
