@@ -15,8 +15,10 @@ class ZoneInForce(NamedTuple):
     @classmethod
     def of_job(cls, job: Job) -> "ZoneInForce | None":
         """None for a job that is not deployed, or whose plan cannot be read."""
+        if job.plan is None:
+            return None
         try:
-            return job.plan and cls(job.timing.timezone, ZoneSource(job.plan.zone_source))
+            return cls(job.timing.timezone, ZoneSource(job.plan.zone_source))
         except ValueError:
             return None
 

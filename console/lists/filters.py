@@ -9,9 +9,13 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from scheduling.models import Definition
+
 
 class Filters(django_filters.FilterSet):
     searched: ClassVar[tuple[str, ...]] = ("name", "description")
+    # Whose records these are, for menus that should offer nothing else.
+    within: Definition | None = None
 
     q = django_filters.CharFilter(
         label="Search",

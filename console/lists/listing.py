@@ -9,6 +9,7 @@ from django_tables2 import LazyPaginator
 
 from console.lists.filters import Filters
 from console.lists.tables import Table
+from scheduling.models import Definition
 
 PAGE_SIZE = 50
 
@@ -27,7 +28,8 @@ class Empty:
 class Listing:
     """The page of `records` that the address asks for. It never counts them.
 
-    `without` names columns and filters that the surrounding page makes needless.
+    `within` keeps the records of one project, operation or job. `without` names
+    columns and filters that the surrounding page makes needless.
     """
 
     def __init__(
@@ -38,10 +40,15 @@ class Listing:
         filters: type[Filters],
         empty: Empty,
         *,
+        within: Definition | None = None,
         without: Collection[str] = (),
         page_size: int = PAGE_SIZE,
     ) -> None:
+        if within:
+            records = records.filter(**{within.scope.value: within})
+            without = [*without, within.scope.value]
         self.filters = filters(request.GET, records, request=request)
+        self.filters.within = within
         for name in without:
             self.filters.filters.pop(name, None)
         self.table = table(self.filters.qs, exclude=without)

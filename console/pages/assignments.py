@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from console.pages.acting import action, toast
 from console.pages.headings import page_of
-from console.pages.job_drafts import is_interval
+from console.pages.job_drafts import should_wait
 from console.pages.requests import actor, chosen
 from console.tables import jobs as job_table
 from console.templatetags.definitions import url_of
@@ -36,7 +36,7 @@ def assign(request: HttpRequest) -> HttpResponse:
     schedule = chosen(operation.project.schedules.all(), request.POST.get("schedule"))
     made = jobs.assign(operation.project, [(operation, schedule)], by=actor(request))
     text = f"“{operation}” now runs on “{schedule}”."
-    if made and is_interval(schedule.spec):
+    if made and should_wait(schedule.spec, operation):
         advice = "On an interval, you may want its job to wait for the previous run, not skip."
         return toast(request, f"{text} {advice}", link=url_of(made[0], "edit"))
     return toast(request, text)

@@ -1,11 +1,14 @@
 """What stands beside a job's form: when it would run, and advice on it."""
 
+from contextlib import suppress
 from typing import Any
 
 from console.pages import outlook
 from console.pages.editing import Preview
-from scheduling.models import Project
+from scheduling.actions.references import find
+from scheduling.models import Operation, Project
 from scheduling.recurrence import Interval, Recurrence
+from scheduling.shapes import Invalid
 
 _TEMPLATE = "jobs/draft.html"
 
@@ -15,25 +18,28 @@ def with_new_schedule() -> Preview:
 
     def facts(draft: dict[str, Any]) -> dict[str, Any]:
         found = schedule.facts(draft)
-        skips = "outlook" in found and not draft.get("starting_deadline")
-        return found | {"suggests_waiting": skips and is_interval(found["outlook"].timing)}
+        undecided = "outlook" in found and "starting_deadline" not in draft
+        return found | {"suggests_waiting": undecided and should_wait(found["outlook"].timing)}
 
     return Preview(_TEMPLATE, facts)
 
 
 def within(project: Project) -> Preview:
     def facts(draft: dict[str, Any]) -> dict[str, Any]:
-        schedules = {each.name: each for each in project.schedules.select_related("calendar")}
-        if not (schedule := schedules.get(draft.get("schedule", ""))):
-            return {}
-        skips = not draft.get("starting_deadline")
-        return {
-            "outlook": outlook.Outlook.of_saved(schedule),
-            "suggests_waiting": skips and is_interval(schedule.spec),
-        }
+        found: dict[str, Any] = {}
+        with suppress(Invalid):  # the menus may still be blank
+            schedule = find(project.schedules.all(), draft.get("schedule", ""))
+            found["outlook"] = outlook.Outlook.of_saved(schedule)
+            operation = find(project.operations.all(), draft.get("operation", ""))
+            undecided = "starting_deadline" not in draft
+            found["suggests_waiting"] = undecided and should_wait(schedule.spec, operation)
+        return found
 
     return Preview(_TEMPLATE, facts)
 
 
-def is_interval(recurrence: Recurrence) -> bool:
+def should_wait(recurrence: Recurrence, operation: Operation | None = None) -> bool:
+    """Whether a job with no deadline of its own would skip the steps of an interval."""
+    if operation and (operation.spec.overlap != "forbid" or operation.spec.starting_deadline):
+        return False
     return any(isinstance(trigger, Interval) for trigger in recurrence.triggers)

@@ -13,7 +13,7 @@ from console.tables import jobs, operations
 from console.templatetags.definitions import url_of
 from scheduling.actions.jobs import save_job
 from scheduling.actions.new_job import new_job
-from scheduling.models import Environment, Project
+from scheduling.models import Environment, Job, Project
 from scheduling.specs import JobSpec, NewJobSpec
 
 _EMPTY = Empty(
@@ -48,7 +48,7 @@ def unscheduled(request: HttpRequest) -> HttpResponse:
         request,
         None,
         title="Jobs",
-        rows=operations.rows().filter(job_count=0),
+        rows=operations.rows().exclude(pk__in=Job.objects.values("operation")),
         table=operations.OperationTable,
         filters=operations.OperationFilters,
         empty=_ALL_SCHEDULED,

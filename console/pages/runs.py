@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -35,14 +35,18 @@ def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
 
 def recent(request: HttpRequest, owner: Job | Operation) -> dict[str, Any]:
     """The runs on the page of a job or an operation, and the one whose output it shows."""
-    own = runs.rows().filter(**{owner.scope.value: owner})
-    without = ["q", "project", "operation", *(["job"] if isinstance(owner, Job) else [])]
-    return {
-        "latest": owner.runs.filter(started_at__isnull=False).order_by("-pk").first(),
-        "listing": Listing(
-            request, own, runs.RunTable, runs.RunFilters, _EMPTY, without=without, page_size=_RECENT
-        ),
-    }
+    listing = Listing(
+        request,
+        runs.rows(),
+        runs.RunTable,
+        runs.RunFilters,
+        _EMPTY,
+        within=owner,
+        without=["q", "project", "operation"],
+        page_size=_RECENT,
+    )
+    latest = owner.runs.filter(started_at__isnull=False).order_by("-pk").first()
+    return {"latest": latest, "listing": listing}
 
 
 def show(request: HttpRequest, pk: int) -> HttpResponse:
@@ -68,13 +72,16 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
 
 @action
 def start(request: HttpRequest, kind: type[Job | Operation], pk: int) -> HttpResponse:
-    thing: Job | Operation = get_object_or_404(kind.objects.all(), pk=pk)
+    thing = cast("Job | Operation", get_object_or_404(kind.objects.all(), pk=pk))
     if holds := Switches([thing]).holding(thing):
         pauses = [f"“{hold.thing}”: {hold.pause}" for hold in holds]
         text = "It will run once, and stay switched off. What holds it:"
         confirm(request, Question(f"Run “{thing}” while it is off?", text, "Run now", pauses))
     by = actor(request)
-    run = actions.run_job(thing, by=by) if kind is Job else actions.run_operation(thing, by=by)
+    if isinstance(thing, Job):
+        run = actions.run_job(thing, by=by)
+    else:
+        run = actions.run_operation(thing, by=by)
     return toast(request, f"Asked for run #{run.pk}.", link=reverse("run", args=[run.pk]))
 
 

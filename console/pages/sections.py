@@ -44,12 +44,11 @@ def show_list(
     if links:
         empty = replace(empty, action=[*links][-1], url=[*links.values()][-1])
     template, page = "lists/page.html", {"title": title, "topics": DEFINITIONS_AND_RUNS}
-    if project_id is not None:
-        project = get_object_or_404(Project.objects, pk=project_id)
-        rows, without = rows.filter(project=project), [*without, "project"]
+    project = None if project_id is None else get_object_or_404(Project.objects, pk=project_id)
+    if project:
         tabs = {label: url_of(project, tab) for label, tab in _PROJECT_TABS.items()}
         template, page = "projects/project.html", page_of(project)
-    listing = Listing(request, rows, table, filters, empty, without=without)
+    listing = Listing(request, rows, table, filters, empty, within=project, without=without)
     return render(request, template, {**page, "tabs": tabs, "additions": links, "listing": listing})
 
 

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -48,24 +47,30 @@ class _PartFilter(django_filters.Filter):
 
     field_class = forms.IntegerField
 
-    def __init__(self, kind: type[ProjectPart], scope: str) -> None:
-        menu = forms.Select(choices=CallableChoiceIterator(partial(_by_project, kind, scope)))
-        super().__init__(label=scope.capitalize(), widget=menu, min_value=1, max_value=2**63 - 1)
+    def __init__(self, kind: type[ProjectPart]) -> None:
+        super().__init__(label=kind.scope.label, min_value=1, max_value=2**63 - 1)
+        self._kind = kind
 
+    @property
+    def field(self) -> Any:
+        field = super().field
+        field.widget = forms.Select(choices=CallableChoiceIterator(self._by_project))
+        return field
 
-def _by_project(kind: type[ProjectPart], scope: str) -> Iterator[tuple[str, Any]]:
-    yield "", f"All {scope}s"
-    parts = kind.objects.order_by("project__name", "name")
-    for project, members in groupby(
-        parts.values_list("project__name", "pk", "name"), itemgetter(0)
-    ):
-        yield project, [(pk, name) for _, pk, name in members]
+    def _by_project(self) -> Iterator[tuple[str, Any]]:
+        yield "", f"All {self._kind.scope}s"
+        parts = self._kind.objects.order_by("project__name", "name")
+        if within := self.parent.within:
+            parts = parts.filter(**{within.scope.value: within})
+        listed = parts.values_list("project__name", "pk", "name")
+        for project, members in groupby(listed, itemgetter(0)):
+            yield project, [(pk, name) for _, pk, name in members]
 
 
 class RunFilters(Filters):
     project = project_filter()
-    operation = _PartFilter(Operation, "operation")
-    job = _PartFilter(Job, "job")
+    operation = _PartFilter(Operation)
+    job = _PartFilter(Job)
     state = django_filters.ChoiceFilter(
         label="State", empty_label="Any state", choices=RunState.choices
     )

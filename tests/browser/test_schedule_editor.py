@@ -82,7 +82,7 @@ def test_every_10_minutes_in_office_hours(editor):
     press(editor, "Every 10 minutes in office hours")
     editor.get_by_label("Until").fill("17:30")
     editor.get_by_label("Start date").fill("2099-05-02")  # a Saturday
-    times = saved_times(editor, "Every 10 minutes from 09:00 to 17:30, Monday to Friday")
+    times = saved_times(editor, "Every Monday to Friday, every 10 minutes from 09:00 to 17:30")
     assert f"{times[0]:%a %d %H:%M}" == "Mon 04 09:00"
     assert {later - earlier for earlier, later in pairwise(times)} == {timedelta(minutes=10)}
 

@@ -71,3 +71,20 @@ def test_a_query_that_gave_no_time_is_shown_on_the_job(visitor):
     Cue.objects.create(job=job, kind=Cue.Kind.SQL, problem="The query returned no row.")
     assert "The query returned no row." in visitor.open(f"/jobs/{job.pk}/").text
     assert "No next time" in visitor.open("/jobs/").text_of(f"row-{job.pk}")
+
+
+def test_a_job_on_an_interval_is_advised_to_wait_unless_that_is_settled(visitor):
+    often = make_schedule("often", triggers=[{"kind": "interval", "every": "5m"}])
+    make_operation("parallel", overlap="allow")
+    url = f"/jobs/{make_job().pk}/edit/"
+
+    def advised(url, **typed):
+        return bool(visitor.preview(url, typed).find("suggestion"))
+
+    assert advised("/jobs/new/")
+    assert advised(url, schedule="often")
+    assert not advised(url)
+    assert not advised(url, schedule="often", starting_deadline="unlimited")
+    assert not advised(url, schedule="often", operation="parallel")
+    toast = visitor.press("/jobs/assign/", operation=make_operation().pk, schedule=often.pk)
+    assert "wait for the previous run" in toast

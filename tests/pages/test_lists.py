@@ -135,3 +135,10 @@ def test_unscheduled_lists_operations_without_a_job(visitor):
     make_job()
     idle = make_operation("idle")
     assert visitor.open("/jobs/unscheduled/").row_ids() == [idle.pk]
+
+
+def test_a_projects_history_offers_only_its_own_jobs(visitor):
+    own = make_job("own")
+    make_job("other", project=make_project("finance"))
+    assert visitor.open(f"/projects/{own.project_id}/runs/").options("job") == ["", str(own.pk)]
+    assert len(visitor.open("/runs/").options("job")) == 3
