@@ -28,6 +28,7 @@ class Listener:
     def __init__(self, topics: Iterable[Topic] = FOR_BROWSERS) -> None:
         kind = pipes.Subscription if connection.vendor == "sqlite" else postgres.Subscription
         self._subscription = kind(frozenset(topics))
+        self._waker = -1
 
     def __enter__(self) -> Self:
         self._woken, self._waker = os.pipe()

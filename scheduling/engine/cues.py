@@ -52,18 +52,19 @@ def fire(cues: QuerySet[Cue], now: datetime) -> None:
         arm([(cue, now) for cue in idle if cue.job.timing.allows(now)])
 
 
-def rearm(now: datetime) -> bool:
-    """Gives its next time to each `after_end` copy whose run, or pause, has ended.
+def spent_copies() -> QuerySet[Cue]:
+    """The `after_end` copies that have fired and have no next time yet."""
+    return Cue.objects.filter(kind=Cue.Kind.AFTER_END, due_at=None, fired_at__isnull=False)
 
-    Returns whether any copy is still to be given one.
-    """
-    spent = Cue.objects.filter(kind=Cue.Kind.AFTER_END, due_at=None, fired_at__isnull=False)
-    if not spent.exists():
-        return False
+
+def rearm(now: datetime) -> None:
+    """Gives its next time to each `after_end` copy whose run, or pause, has ended."""
     own_run = Run.objects.filter(
         job=OuterRef("job"), due_at=OuterRef("fired_at"), copy=OuterRef("copy")
     ).filter(origin__in=FROM_SCHEDULE)
-    ended = spent.exclude(Exists(own_run.filter(finished_at=None)))
+    ended = spent_copies().exclude(Exists(own_run.filter(finished_at=None)))
+    if not ended.exists():
+        return
     with sql.engine_lock():
         cues = list(with_jobs(ended).annotate(ended_at=Subquery(own_run.values("finished_at"))))
         earliest = min((cue.fired_at or now for cue in cues), default=now)
@@ -75,7 +76,6 @@ def rearm(now: datetime) -> bool:
                 ends = [cue.ended_at or cue.fired_at, *(pause.ends_at for pause in held_by)]
                 times.append((cue, _after_end(cue, max(filter(None, ends)))))
         arm(times)
-    return True
 
 
 def _after_end(cue: Cue, end: datetime) -> datetime | None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from scheduling.engine.missed import LATE, NO_SCHEDULER, TICK, TOO_OLD, Span, span_of
 from scheduling.models import Cue, Origin, Pause, RunState
 from scheduling.models.definition import stored
 from scheduling.recurrence import Timing
+from scheduling.specs import RunRequest
 
 JUST_DUE = {"state": RunState.WAITING, "reason_code": "due", "reason": "Waiting for a scheduler."}
 _ORIGINS: dict[str, Origin] = {
@@ -31,6 +32,11 @@ class DueJob(NamedTuple):
     schedule_id: int
     request: str
     timing_json: str
+    operation_deadline: timedelta | None
+
+    def start_by(self, due: datetime) -> datetime | None:
+        deadline = stored(RunRequest, self.request).starting_deadline or self.operation_deadline
+        return due + deadline if deadline else None
 
 
 @dataclass
@@ -89,7 +95,8 @@ class Settlement:
         # Left waiting, it would start at the pause's end: a time in the past.
         if pause := next((pause for pause in self.pauses if pause.covers(self.now)), None):
             outcome = skipped("paused", f"before it could start, {pause}", self.now)
-        self._add({"due_at": due, "origin": origin, "copy": copy, **outcome})
+        timing = {"due_at": due, "start_by": self.job.start_by(due)}
+        self._add({"origin": origin, "copy": copy, **timing, **outcome})
 
     def _add(self, particulars: dict[str, Any]) -> None:
         job = self.job
@@ -106,6 +113,7 @@ class Settlement:
                 "timezone": self.timing.timezone,
                 "origin": Origin.SCHEDULED,
                 "copy": 0,
+                "start_by": None,
                 "finished_at": None,
                 "missed_until": None,
                 "missed_count": None,

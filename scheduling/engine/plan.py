@@ -58,6 +58,7 @@ def read_jobs(jobs: QuerySet[Job]) -> list[DueJob]:
         *("id", "version", "next_due_at", "last_due_at", "project_id", "operation_id"),
         *("environment_id", "environment__agent_group_id", Subquery(deployed.values("revision"))),
         *("plan_id", "plan__schedule_id", "plan__request", "plan__timing_json"),
+        Subquery(deployed.values("revision__starting_deadline")),
     )
     return [DueJob._make(row) for row in rows]
 

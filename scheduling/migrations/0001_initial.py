@@ -479,6 +479,7 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("definition", models.TextField()),
                 ("overlap", models.CharField(max_length=10)),
+                ("starting_deadline", models.DurationField(null=True)),
                 ("created_at", models.DateTimeField()),
                 ("created_by", models.CharField(max_length=200)),
                 (
@@ -554,6 +555,7 @@ class Migration(migrations.Migration):
                 ("request", models.TextField()),
                 ("timezone", models.CharField(max_length=64)),
                 ("due_at", models.DateTimeField()),
+                ("start_by", models.DateTimeField(null=True)),
                 ("copy", models.PositiveSmallIntegerField(default=0)),
                 (
                     "state",

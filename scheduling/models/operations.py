@@ -24,8 +24,9 @@ class Revision(models.Model):
     operation = models.ForeignKey(Operation, models.PROTECT, "revisions", db_index=False)
     number = models.PositiveIntegerField()
     definition = models.TextField()
-    # Copied from the spec, so that admission parses nothing under its lock.
+    # Copied from the spec, so that planning and admission need not parse it.
     overlap = models.CharField(max_length=10)
+    starting_deadline = models.DurationField(null=True)
     created_at = models.DateTimeField()
     created_by = models.CharField(max_length=200)
 

@@ -42,6 +42,11 @@ LIVE_STATES = (RunState.WAITING, RunState.RUNNING)
 FROM_SCHEDULE = (Origin.SCHEDULED, Origin.CATCH_UP, Origin.STARTUP)
 
 
+class RunQuerySet(models.QuerySet["Run"]):
+    def unadmitted(self) -> "RunQuerySet":
+        return self.filter(state=RunState.WAITING, admitted=False)
+
+
 class Run(models.Model):
     project = models.ForeignKey(Project, models.DO_NOTHING, "runs", **_LINK)
     operation = models.ForeignKey(Operation, models.DO_NOTHING, "runs", **_LINK)
@@ -57,6 +62,8 @@ class Run(models.Model):
     request = models.TextField()
     timezone = models.CharField(max_length=64)
     due_at = models.DateTimeField()
+    # Its starting deadline: until when it may wait for another run. Unset, it does not wait.
+    start_by = models.DateTimeField(null=True)
     # An `after_end` trigger numbers its copies from 1.
     copy = models.PositiveSmallIntegerField(default=0)
 
@@ -76,6 +83,8 @@ class Run(models.Model):
     ready_at = models.DateTimeField(null=True)
     # Set once somebody has asked for a running run to be stopped.
     stop_reason = models.TextField(default="")
+
+    objects = RunQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -1,0 +1,62 @@
+"""Work that the scheduler repeats, and that may fail without taking anything else with it."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import Error, connection
+
+from scheduling import clock
+
+RETRY_SECONDS = 1.0
+
+logger = logging.getLogger("rota.scheduler")
+
+
+@dataclass
+class Pass:
+    name: str
+    work: Callable[[datetime], object]
+    # The latest failure, so that one which repeats every second is logged once.
+    failure: str = ""
+
+    def run(self) -> object:
+        """Returns what the work returned, or None if it failed."""
+        try:
+            outcome = self.work(clock.now())
+        except Exception as error:
+            self._note(error)
+            with suppress(Error):
+                connection.close()  # it may be broken; the next query opens another
+            return None
+        if self.failure:
+            logger.info("The %s pass works again", self.name)
+        self.failure = ""
+        return outcome
+
+    def _note(self, error: Exception) -> None:
+        cause = f"{type(error).__name__}: {error}".partition("\n")[0]
+        if cause != self.failure:
+            message = "The %s pass failed and will be tried again: %s"
+            logger.error(message, self.name, cause, exc_info=not isinstance(error, Error))
+        self.failure = cause
+
+
+@dataclass
+class Chore(Pass):
+    """A pass with a rhythm of its own. Its work returns True when there is more to do."""
+
+    every: float = float("inf")
+    # On the monotonic clock.
+    due: float = 0
+
+    def run_if_due(self) -> None:
+        if time.monotonic() >= self.due:
+            unfinished = self.run() is True or self.failure
+            self.postpone(RETRY_SECONDS if unfinished else self.every)
+
+    def postpone(self, seconds: float) -> None:
+        self.due = time.monotonic() + seconds

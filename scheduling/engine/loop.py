@@ -1,0 +1,108 @@
+"""The scheduler: runs the passes in turn, and sleeps until there is more to do."""
+
+import time
+from datetime import datetime
+
+from scheduling import clock, pulse
+from scheduling.changes import Listener, Topic
+from scheduling.engine import cues, sql
+from scheduling.engine.admit import admit
+from scheduling.engine.chores import RETRY_SECONDS, Chore, Pass
+from scheduling.engine.outlook import Outlook, outlook
+from scheduling.engine.plan import plan
+from scheduling.engine.presence import Presence, sweep
+from scheduling.engine.prune import prune
+from scheduling.engine.replan import follow_installed_rules
+from scheduling.engine.rescue import SILENCE, rescue
+from scheduling.engine.stranded import thin_stranded
+from scheduling.models import Cue, Process
+from scheduling.models.agents import HEARTBEAT
+
+POLL_SECONDS = 5.0
+# Busy agents announce runs all the time; turns on their account are at least this far apart.
+THROTTLE_SECONDS = 0.05
+PRUNE_SECONDS = 3_600.0
+
+
+class Scheduler:
+    def __init__(self) -> None:
+        self._presence = Presence(Process.Kind.SCHEDULER)
+        self._listener = Listener([Topic.PLANNING, Topic.RUNS])
+        self._stopping = False
+        self._turn_began = clock.now()
+        # A turn plans one batch, so the first runs start while later ones are still due.
+        self._passes = [
+            Pass("clock", self._begin_turn),
+            Pass("rearm", cues.rearm),
+            Pass("plan", plan),
+            Pass("stranded", thin_stranded),
+            Pass("admit", admit),
+        ]
+        self._outlook = Pass("outlook", lambda now: outlook(self._turn_began, now))
+        self._heartbeat = Chore("heartbeat", self._beat, every=HEARTBEAT.total_seconds())
+        self._rescue = Chore("rescue", rescue, every=HEARTBEAT.total_seconds())
+        self._chores = [
+            Chore("rules", follow_installed_rules),
+            Chore("arrival", self._arrive),
+            self._heartbeat,
+            self._rescue,
+            Chore("prune", prune, every=PRUNE_SECONDS, due=time.monotonic() + 60),
+        ]
+
+    def run(self) -> None:
+        """Until `stop` is called."""
+        # After an outage every agent looks silent. They get the usual time to return.
+        self._rescue.postpone(SILENCE.total_seconds())
+        with self._listener:
+            while not self._stopping:
+                self._sleep(self.turn())
+        Pass("departure", lambda _: self._presence.leave()).run()
+
+    def stop(self) -> None:
+        """Safe in another thread or a signal handler."""
+        self._stopping = True
+        self._listener.wake()
+
+    def turn(self) -> Outlook | None:
+        """Returns None if a pass failed."""
+        pulse.beat()
+        for chore in self._chores:
+            chore.run_if_due()
+        if self._heartbeat.failure:
+            self._rescue.postpone(SILENCE.total_seconds())
+        for each in self._passes:
+            each.run()
+        ahead = self._outlook.run()
+        sound = not any(each.failure for each in self._passes)
+        return ahead if sound and isinstance(ahead, Outlook) else None
+
+    def _sleep(self, ahead: Outlook | None) -> None:
+        start = time.monotonic()
+        end = start + RETRY_SECONDS
+        if ahead:
+            chore_due = min(chore.due for chore in self._chores)
+            end = min(start + ahead.seconds_to_next, start + POLL_SECONDS, chore_due)
+        while not self._stopping:
+            heard = self._listener.wait(end - time.monotonic())
+            if ahead and Topic.PLANNING in heard:
+                return
+            if ahead and ahead.follows_runs and Topic.RUNS in heard:
+                end = min(end, start + THROTTLE_SECONDS)
+            if time.monotonic() >= end:
+                return
+
+    def _begin_turn(self, now: datetime) -> None:
+        self._turn_began = now
+
+    def _arrive(self, now: datetime) -> None:
+        sweep()
+        # Under the lock, so that of two schedulers starting together exactly one is first.
+        with sql.engine_lock():
+            alone = not Process.objects.alive(now).filter(kind=Process.Kind.SCHEDULER).exists()
+            self._presence.arrive(now)
+            if alone:
+                cues.fire(Cue.objects.filter(kind=Cue.Kind.SCHEDULER_START), now)
+
+    def _beat(self, now: datetime) -> None:
+        self._presence.beat(now)
+        sweep()

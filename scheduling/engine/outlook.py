@@ -1,0 +1,29 @@
+"""When the scheduler next has something to do."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Min
+
+from scheduling.engine.cues import spent_copies
+from scheduling.engine.lanes import IN_LINE
+from scheduling.engine.plan import next_due_at
+from scheduling.models import Pause, Run
+
+
+class Outlook(NamedTuple):
+    seconds_to_next: float
+    # Whether the end of some run would give it work.
+    follows_runs: bool
+
+
+def outlook(since: datetime, now: datetime) -> Outlook:
+    """`since` is when the turn began: a pause or deadline that ended later is still to do."""
+    in_line = Run.objects.unadmitted().filter(reason_code=IN_LINE)
+    coming = (
+        next_due_at(),
+        Pause.objects.filter(ends_at__gt=since).aggregate(at=Min("ends_at"))["at"],
+        in_line.filter(start_by__gt=since).aggregate(at=Min("start_by"))["at"],
+    )
+    seconds = min(((at - now).total_seconds() for at in coming if at), default=float("inf"))
+    return Outlook(seconds, in_line.exists() or spent_copies().exists())

@@ -1,0 +1,21 @@
+import signal
+from typing import Any
+
+from scheduling import pulse
+from scheduling.engine.loop import Scheduler
+from scheduling.management.base import RotaCommand
+
+
+class Command(RotaCommand):
+    help = "Turn due times into runs, until stopped. Several may share one database."
+    creates_database = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        pulse.watch_parent()
+        return super().execute(*args, **options)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        scheduler = Scheduler()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: scheduler.stop())
+        scheduler.run()
