@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import date
+from datetime import date, datetime
 from fnmatch import fnmatchcase
 from typing import Any, Generic, Self, TypeVar
 
@@ -117,6 +117,8 @@ def _field_type(slot: Slot, *, has_choices: bool) -> type[Field]:
         return scalars.Select if slot.nullable else scalars.Checkbox
     if has_choices or slot.labels:
         return scalars.Select
+    if slot.origin is datetime:
+        return scalars.DateTime
     return scalars.Text if slot.origin in scalars.WIDGETS or slot.hint.widget else scalars.Json
 
 

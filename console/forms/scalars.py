@@ -17,7 +17,6 @@ WIDGETS = {
     date: "date",
     datetime: "datetime",
 }
-_INPUT_TYPES = {"date": "date", "datetime": "datetime-local", "password": "password"}
 _BRIEF = {"number", "duration", "time", "date", "datetime", "zone", "select"}
 _SUGGESTIONS = {"zone": "timezones"}
 
@@ -44,9 +43,9 @@ class Text(Field):
 
     @property
     def input_type(self) -> str:
-        """A native date control blanks text that it cannot show, such as a time with a zone."""
-        native = _INPUT_TYPES.get(self.widget, "text")
-        return "text" if native != "password" and not _fits(native, self.text) else native
+        if self.widget == "date":
+            return _type_for_date(self.text)
+        return "password" if self.widget == "password" else "text"
 
     @property
     def multiline(self) -> bool:
@@ -62,6 +61,28 @@ class Text(Field):
         """The id of its list of suggestions, if it has one."""
         own = f"suggested-{self.name}" if self.name in self.form.suggested else ""
         return own or _SUGGESTIONS.get(self.widget, "")
+
+
+class DateTime(Text):
+    """Two controls with one name, so that its time is picked like any other."""
+
+    template = "forms/date_time.html"
+
+    @property
+    def text(self) -> str:
+        return "T".join(part.strip() for part in self.texts).removesuffix("T")
+
+    @property
+    def day(self) -> str:
+        return self.text.partition("T")[0]
+
+    @property
+    def time_of_day(self) -> str:
+        return self.text.partition("T")[2]
+
+    @property
+    def input_type(self) -> str:
+        return _type_for_date(self.day)
 
 
 class Select(Text):
@@ -130,9 +151,9 @@ def _from_json(text: str) -> Any:
     return text
 
 
-def _fits(input_type: str, text: str) -> bool:
-    try:
-        parsed = datetime.fromisoformat(text)
-    except ValueError:
-        return not text
-    return parsed.tzinfo is None and ("T" in text) == (input_type == "datetime-local")
+def _type_for_date(text: str) -> str:
+    """A native date control blanks text that it cannot show."""
+    with suppress(ValueError):
+        if not text or str(date.fromisoformat(text)) == text:
+            return "date"
+    return "text"

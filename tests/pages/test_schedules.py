@@ -3,6 +3,7 @@ import pytest
 from scheduling.actions.calendars import save_calendar
 from scheduling.models import AgentGroup, Job, Organisation, Schedule
 from scheduling.specs import CalendarSpec
+from tests.pages.html import Page
 from tests.support.factories import (
     ADMIN,
     make_job,
@@ -120,3 +121,16 @@ def test_every_page_says_which_zone_applies_and_why(visitor, override, own, zone
     figures = visitor.open(f"/jobs/{job.pk}/").text_of("figures")
     assert zone in figures
     assert f"The {owner}'s" in figures
+
+
+def test_a_date_and_its_time_are_two_boxes_that_keep_what_was_typed(visitor):
+    schedule = make_schedule(triggers=[{"kind": "once", "at": "2031-05-04T09:07"}])
+    url = f"/schedules/{schedule.pk}/edit/"
+    data = dict(visitor.open(url).form_data().lists())
+    assert data["triggers.0.at"] == ["2031-05-04", "09:07"]
+    for wrong in (["2031-05-04", "25:00"], ["", "09:00"], ["2029-01-01", "09:00"]):
+        page = Page(visitor.client.post(url, data | {"triggers.0.at": wrong}))
+        assert page.find("field-triggers.0.at").attributes["aria-invalid"]
+        assert page.form_data().getlist("triggers.0.at") == wrong
+    visitor.client.post(url, data | {"triggers.0.at": ["2031-05-05", "9:15"]})
+    assert f"{Schedule.objects.get().spec.triggers[0].at:%d %H:%M}" == "05 09:15"
