@@ -468,6 +468,50 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ProjectValue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("variable", "Variable"),
+                            ("secret", "Secret"),
+                            ("connection", "Connection"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("text", models.TextField()),
+                ("changed_at", models.DateTimeField()),
+                ("changed_by", models.CharField(max_length=200)),
+                (
+                    "environment",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scheduling.environment",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="stored_values",
+                        to="scheduling.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 (
@@ -861,6 +905,20 @@ class Migration(migrations.Migration):
             model_name="auditentry",
             index=models.Index(
                 fields=["target_kind", "target_id"], name="scheduling__target__00d81b_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="projectvalue",
+            constraint=models.UniqueConstraint(
+                fields=("project", "kind", "name", "environment"), name="one_own_value"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="projectvalue",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("environment", None)),
+                fields=("project", "kind", "name"),
+                name="one_shared_value",
             ),
         ),
         migrations.AddConstraint(

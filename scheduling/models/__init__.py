@@ -9,6 +9,7 @@ from scheduling.models.pauses import Pause
 from scheduling.models.projects import Project
 from scheduling.models.runs import Attempt, LogChunk, Origin, Run, RunState
 from scheduling.models.schedules import Calendar, Schedule
+from scheduling.models.values import ProjectValue, ValueKind
 
 __all__ = [
     "Agent",
@@ -29,11 +30,13 @@ __all__ = [
     "Plan",
     "Process",
     "Project",
+    "ProjectValue",
     "Revision",
     "Run",
     "RunState",
     "Schedule",
     "Scope",
     "User",
+    "ValueKind",
     "ZoneSource",
 ]

@@ -1,0 +1,58 @@
+"""The variables, secrets and connections that a project has in an environment."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from scheduling.engine import sql
+from scheduling.models import ProjectValue, ValueKind
+from scheduling.specs.inputs import Source, Sourced
+
+# The ids of a project and an environment.
+Place = tuple[int, int]
+
+
+class Sealed(Mapping[str, str]):
+    """Decrypts a text when it is looked up, which may raise `sealing.Unreadable`."""
+
+    def __init__(self) -> None:
+        self.rows: dict[str, ProjectValue] = {}
+
+    def __getitem__(self, name: str) -> str:
+        return self.rows[name].reveal()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.rows
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+@dataclass
+class Holdings:
+    variables: dict[str, Sourced] = field(default_factory=dict)
+    secrets: Sealed = field(default_factory=Sealed)
+    connections: Sealed = field(default_factory=Sealed)
+
+    def add(self, row: ProjectValue) -> None:
+        if row.kind == ValueKind.VARIABLE:
+            source = Source.ENVIRONMENT if row.environment_id else Source.PROJECT
+            self.variables[row.name] = Sourced(text=row.text, source=source)
+        else:
+            sealed = self.secrets if row.kind == ValueKind.SECRET else self.connections
+            sealed.rows[row.name] = row
+
+
+def read_holdings(places: Collection[Place]) -> dict[Place, Holdings]:
+    """One query. An environment's own value wins over the one for every environment."""
+    stored: dict[tuple[int, int | None], list[ProjectValue]] = defaultdict(list)
+    for row in ProjectValue.objects.filter(project__in=sql.each({each[0] for each in places})):
+        stored[row.project_id, row.environment_id].append(row)
+    found = {place: Holdings() for place in places}
+    for place, holdings in found.items():
+        for row in (*stored[place[0], None], *stored[place]):
+            holdings.add(row)
+    return found
