@@ -20,6 +20,11 @@ def new_job(spec: NewJobSpec, *, by: Actor) -> Job:
             put_schedules(change, project, [(Schedule(project=project), spec.schedule(schedule))])
         job = Job(project=project)
         with about(Job, spec.name):
-            wish = JobSpec(name=spec.name, operation=operation, schedule=schedule)
+            wish = JobSpec(
+                name=spec.name,
+                operation=operation,
+                schedule=schedule,
+                starting_deadline=spec.starting_deadline,
+            )
             put_jobs(change, project, [(job, wish)])
     return Job.objects.get(pk=job.pk)

@@ -48,13 +48,14 @@ def put_operations(change: Change, wishes: Sequence[tuple[Operation, OperationSp
         for row, spec in wishes
     ]
     changed = change.store(edits)
-    overlaps = {spec.name: spec.overlap for _, spec in wishes}
+    specs = {spec.name: spec for _, spec in wishes}
     revisions = [
         {
             "operation_id": row.pk,
             "number": row.revision_number,
             "definition": row.definition,
-            "overlap": overlaps[row.name],
+            "overlap": specs[row.name].overlap,
+            "starting_deadline": specs[row.name].starting_deadline,
             "created_at": change.now,
             "created_by": change.by,
         }
