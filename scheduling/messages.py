@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 
 # How long a step has between SIGTERM and SIGKILL.
 STOP_GRACE = timedelta(seconds=10)
+# How long the steps that always run may take in all, once their attempt has been stopped.
+CLEAN_UP = timedelta(minutes=5)
 # An attempt's log keeps this many bytes of its start, and as many of its end.
 LOG_HEAD = LOG_TAIL = 5 * 2**20
 LOG_CHUNK = 2**16
@@ -49,8 +51,6 @@ class Assignment:
     inputs: str = "{}"
     calendar: str = "{}"
     grants: Grants | None = None
-    # Why the attempt must fail without starting a step, if it must.
-    refusal: str = ""
 
 
 @dataclass(slots=True)

@@ -4,6 +4,7 @@ import pytest
 
 from scheduling.shapes import parse_duration
 from tests.support.factories import HandDrivenAgent
+from tests.support.service import idle_service, service  # noqa: F401
 
 
 class Clock:

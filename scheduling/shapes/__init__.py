@@ -1,6 +1,6 @@
 """What every typed definition is built from: a base class, common fields and errors."""
 
-from scheduling.shapes.base import Hint, OneOf, Spec
+from scheduling.shapes.base import Hint, OneOf, Spec, stored
 from scheduling.shapes.durations import Duration, format_duration, parse_duration
 from scheduling.shapes.errors import Invalid, Path, Problem, blame, suggestion
 from scheduling.shapes.text import Code, Description, Name, Text, Unquoted
@@ -21,5 +21,6 @@ __all__ = [
     "blame",
     "format_duration",
     "parse_duration",
+    "stored",
     "suggestion",
 ]

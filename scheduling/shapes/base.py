@@ -1,6 +1,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self, cast
+from functools import lru_cache
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -68,3 +69,16 @@ class Spec(BaseModel):
 
     def to_json(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
+
+
+S = TypeVar("S", bound=Spec)
+
+
+def stored(kind: type[S], text: str) -> S:
+    """The spec that `to_json` wrote. Specs are immutable, so equal texts share one."""
+    return cast(S, _parse(kind, text))
+
+
+@lru_cache(maxsize=2_048)
+def _parse(kind: type[Spec], text: str) -> Spec:
+    return kind.model_validate_json(text)

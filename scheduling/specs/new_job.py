@@ -1,7 +1,10 @@
+from typing import Annotated
+
 from pydantic import Field
 
 from scheduling.recurrence import AnyTrigger, Zone
-from scheduling.shapes import Name, Spec
+from scheduling.shapes import Hint, Name, Spec
+from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.operation import OperationSpec
 from scheduling.specs.project import ProjectName
 from scheduling.specs.schedule import ScheduleSpec
@@ -17,6 +20,11 @@ class NewJobSpec(Spec):
     timezone: Zone | None = Field(None, title="Time zone")
     name: Name = Field(title="Name")
     project: ProjectName = Field(title="Project", description="A new name creates the project.")
+    starting_deadline: Annotated[StartingDeadline | None, Hint(advanced=True)] = Field(
+        None,
+        title="Wait for the previous run",
+        description="How long a run may wait. Left blank, it is skipped at once.",
+    )
 
     def operation(self, name: str) -> OperationSpec:
         step = CommandStep(kind="command", name="run", command=self.command)

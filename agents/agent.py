@@ -1,0 +1,160 @@
+"""The agent's loop: it trades results for orders, in batches, and starts what it is given."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from typing import Any, TypeVar
+
+from agents.attempt import Attempt
+from agents.folder import Folder
+from agents.links import Link
+from agents.machine import boot_id
+from agents.outbox import Outbox
+from agents.turn import Stop
+from agents.workshop import Workshop
+from scheduling import pulse
+from scheduling.messages import STOP_GRACE, Exchange, Hello, Orders
+
+T = TypeVar("T")
+
+_POLL = 5
+_PROGRESS = 0.15
+_CHILD_POLL = 0.5
+_RETRY = 1
+
+logger = logging.getLogger("rota.agent")
+
+
+class Agent:
+    def __init__(self, link: Link, folder: Folder, capacity: int) -> None:
+        self._link, self._folder, self._capacity = link, folder, capacity
+        self._loop = asyncio.get_running_loop()
+        # The link has a thread to itself, so that a slow database holds up no step.
+        self._thread = ThreadPoolExecutor(1, "link")
+        self._workshop = Workshop(folder, capacity, self._changed)
+        self._outbox = Outbox(folder)
+        self._attempts: dict[int, Attempt] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._due = asyncio.Event()
+        self._progress_timer: asyncio.TimerHandle | None = None
+        self._progress_due = False
+        self._leaving = self._cut_off = False
+
+    @property
+    def running(self) -> int:
+        return len(self._tasks)
+
+    async def run(self) -> None:
+        hello = Hello(self._folder.identity, socket.gethostname(), self._capacity, boot_id())
+        try:
+            await self._ask(self._link.greet, hello, self._folder.kept(), self._woken)
+            self._folder.forget()
+            while not await self._exchange():
+                await self._rest()
+            await self._ask(self._link.close)
+        finally:
+            self._workshop.close()
+            self._thread.shutdown(wait=False)
+
+    def leave(self, patience: timedelta) -> None:
+        """Takes no more work, and cancels what is still running after `patience`."""
+        self._leaving = True
+        self._loop.call_later(patience.total_seconds(), self._cancel_all)
+        self._due.set()
+
+    async def _exchange(self) -> bool:
+        """Returns whether the agent is done."""
+        self._due.clear()
+        pulse.beat()
+        if not self._workshop.keeper.alive and not self._leaving:
+            logger.error("The agent's keeper process has died, so the agent stops")
+            self.leave(timedelta())
+        message, asked = self._message(), datetime.now(UTC)
+        try:
+            orders = await self._ask(self._link.exchange, message)
+        except Exception as error:  # work goes on, whatever is wrong at the other end
+            if not self._cut_off:
+                logger.warning("Cannot reach the engine, and will keep trying: %r", error)
+            self._cut_off = True
+            self._outbox.keep_results()
+        else:
+            if self._cut_off:
+                logger.info("Reached the engine again")
+            self._cut_off = False
+            self._outbox.delivered()
+            self._workshop.set_clock(orders.now, asked, datetime.now(UTC))
+            self._follow(orders)
+        return self._leaving and not self._attempts
+
+    def _message(self) -> Exchange:
+        with_progress, self._progress_due = self._progress_due, False
+        attempts = self._attempts.values()
+        self._outbox.add(a.report() for a in attempts if a.ended or (with_progress and a.has_news))
+        self._attempts = {
+            pk: attempt for pk, attempt in self._attempts.items() if not attempt.ended
+        }
+        attempts = self._attempts.values()
+        children = [turn.child for a in attempts for turn in a.turns.values() if turn.child]
+        free = 0 if self._leaving else self._capacity - sum(a.needs_a_slot for a in attempts)
+        return Exchange(self._outbox.reports, set(self._attempts), max(free, 0), children)
+
+    def _follow(self, orders: Orders) -> None:
+        for assignment in orders.assignments:
+            attempt = self._attempts[assignment.attempt_id] = Attempt(assignment, self._workshop)
+            task = self._loop.create_task(attempt.run())
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        for attempt_id in orders.stop.keys() & self._attempts.keys():
+            self._attempts[attempt_id].stop(Stop("cancelled", orders.stop[attempt_id]))
+        for news in orders.children:
+            parent = self._attempts[news.attempt_id]
+            turn = parent.turns[news.step]
+            if news.state not in ("waiting", "running") and turn.child_ended:
+                turn.child = None
+                turn.child_ended.set_result(news)
+            elif turn.result.child_run_id is None:
+                turn.result.child_run_id = news.run_id
+                parent.moved_on()
+
+    async def _rest(self) -> None:
+        waits_for_children = not all(attempt.needs_a_slot for attempt in self._attempts.values())
+        if self._cut_off:
+            await asyncio.sleep(_RETRY)
+        elif not self._due.is_set():
+            timer = self._loop.call_later(
+                _CHILD_POLL if waits_for_children else _POLL, self._polled
+            )
+            await self._due.wait()
+            timer.cancel()
+
+    def _polled(self) -> None:
+        self._workshop.pool.tidy()
+        self._report_progress()
+
+    def _changed(self, urgent: bool) -> None:
+        if urgent:
+            self._due.set()
+        elif self._progress_timer is None:
+            self._progress_timer = self._loop.call_later(_PROGRESS, self._report_progress)
+
+    def _report_progress(self) -> None:
+        self._progress_timer, self._progress_due = None, True
+        self._due.set()
+
+    def _woken(self) -> None:
+        self._loop.call_soon_threadsafe(self._due.set)
+
+    def _cancel_all(self) -> None:
+        for attempt in self._attempts.values():
+            attempt.stop(Stop("cancelled", "Cancelled: its agent was shut down."), STOP_GRACE)
+        self._loop.call_later(1, self._cancel_all)
+
+    async def _ask(self, function: Callable[..., T], *args: Any) -> T:
+        answer = self._loop.run_in_executor(self._thread, function, *args)
+        # A slow database is no reason for `serve` to restart the agent and lose its work.
+        while not (await asyncio.wait([answer], timeout=_POLL))[0]:
+            pulse.beat()
+        return answer.result()

@@ -1,0 +1,1 @@
+"""What the built-in steps do inside a worker. The agent itself never loads these."""

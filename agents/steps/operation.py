@@ -1,0 +1,29 @@
+import asyncio
+
+from agents.turn import Outcome, Turn
+from scheduling.messages import Child
+from scheduling.specs.placeholders import fill
+from scheduling.specs.steps import OperationStep
+
+
+async def run(step: OperationStep, turn: Turn) -> Outcome:
+    brief = turn.brief
+    # The child's record would show a secret; it takes its own, by declaring them.
+    known = brief.values | brief.facts(step)
+    values = {name: fill(text, known) for name, text in step.values.items()}
+    child = Child(brief.assignment.attempt_id, turn.index, step.operation, step.profile, values)
+
+    def stop_it() -> None:
+        child.stop_reason = f"Cancelled with its parent, run {brief.assignment.run_id}."
+        turn.workshop.changed(True)
+
+    turn.child, turn.on_stop = child, stop_it
+    turn.child_ended = asyncio.get_running_loop().create_future()
+    turn.workshop.changed(True)
+    news = await turn.child_ended
+    turn.result.child_run_id = news.run_id
+    if news.run_id is None:
+        return Outcome(news.reason)
+    ending = f"Run {news.run_id} of “{step.operation}” ended as {news.state.replace('_', ' ')}."
+    turn.say(ending)
+    return Outcome("" if news.state == "succeeded" else f"{ending} {news.reason}")

@@ -1,0 +1,98 @@
+"""One step being run: what its runner may use, and how it is told to stop."""
+
+import asyncio
+import codecs
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from agents.brief import Brief
+from agents.log import Log
+from agents.masking import Masker
+from agents.processes.families import Family
+from agents.processes.stopping import stop
+from agents.workshop import Workshop
+from scheduling.messages import STOP_GRACE, Child, ChildNews, StepResult
+
+
+class Stop(NamedTuple):
+    state: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Outcome:
+    # A sentence; blank for success.
+    failure: str = ""
+    exit_code: int | None = None
+    outputs: dict[str, str] = field(default_factory=dict)
+
+
+class Turn:
+    def __init__(
+        self,
+        workshop: Workshop,
+        brief: Brief,
+        index: int,
+        result: StepResult,
+        log: Log,
+        masker: Masker,
+        deadline: float,
+    ) -> None:
+        self.workshop, self.brief, self.index, self.result = workshop, brief, index, result
+        self.step = brief.steps[index]
+        self.stopped: Stop | None = None
+        self.on_stop: Callable[[], None] | None = None
+        # While it waits for a run of another operation, and where the end of that is told.
+        self.child: Child | None = None
+        self.child_ended: asyncio.Future[ChildNews] | None = None
+        self._log, self._masker, self._deadline = log, masker, deadline
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def environment(self) -> dict[str, str]:
+        zone = {"TZ": self.brief.assignment.timezone}
+        return self.workshop.basics | zone | self.brief.texts(self.step)
+
+    def scratch_file(self, purpose: str, index: int | None = None) -> str:
+        step = self.index if index is None else index
+        return f"{self.workshop.scratch}/{self.brief.assignment.attempt_id}.{step}.{purpose}"
+
+    def hear(self, data: bytes) -> None:
+        self._record(self._masker.feed(self._decoder.decode(data)))
+
+    def say(self, line: str) -> None:
+        self.flush()
+        self._record(self._masker.mask(f"[{line}]\n"))
+
+    def flush(self) -> None:
+        self._record(self._masker.feed(self._decoder.decode(b"", True)) + self._masker.flush())
+
+    def stop(self, cause: Stop) -> None:
+        if self.stopped is None:
+            self.stopped = cause
+            if self.on_stop:
+                self.on_stop()
+
+    def guard(self, family: Family) -> None:
+        """The keeper steps in only when the agent has failed to."""
+        self.workshop.keeper.watch(family, self._deadline + STOP_GRACE.total_seconds())
+
+    @asynccontextmanager
+    async def working_in(self, family: Family) -> AsyncIterator[None]:
+        """A stop reaches the whole family, and the block ends only once all of it has."""
+        stopping: list[asyncio.Task[bool]] = []
+        self.on_stop = lambda: stopping.append(asyncio.create_task(stop(family)))
+        self.guard(family)
+        try:
+            yield
+        finally:
+            self.on_stop = None
+            if stopping:
+                await stopping[0]
+            self.workshop.keeper.release(family)
+
+    def _record(self, text: str) -> None:
+        if text:
+            self._log.write(self.index, text, self.workshop.now())
+            self.workshop.changed(False)

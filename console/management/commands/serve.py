@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.db import connections
+
+from agents.management.commands.agent import add_capacity
+from console.service.address import add_address, listen, welcome
+from console.service.supervisor import Supervisor, Ward
+from scheduling.management.base import RotaCommand
+
+
+class Command(RotaCommand):
+    help = "Runs the whole product: the console, a scheduler and the built-in agent."
+    creates_database = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address(parser)
+        add_capacity(parser)
+
+    def handle(self, *, host: str, port: int, capacity: int, **_: Any) -> None:
+        # Held here, so that browsers wait rather than fail while the web process restarts.
+        with listen(host, port) as listening:
+            descriptor = listening.fileno()
+            supervisor = Supervisor(
+                Ward(["web", "--host", host, "--descriptor", str(descriptor)], [descriptor]),
+                Ward(["scheduler"]),
+                Ward(["agent", "--capacity", str(capacity)]),
+            )
+            self.stdout.write(welcome(host, listening))
+            self.stdout.flush()
+            connections.close_all()
+            supervisor.run()

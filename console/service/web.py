@@ -1,0 +1,81 @@
+"""The web server, with its heartbeat."""
+
+import asyncio
+import logging
+import signal
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext, suppress
+
+import uvicorn
+from django.db import Error, connection
+
+from scheduling import clock, pulse
+from scheduling.engine.presence import Presence, sweep
+from scheduling.models import Process
+from scheduling.models.agents import HEARTBEAT
+
+# So soon does the banner tell of a process on this machine that has died.
+_SWEEP = 2
+
+logger = logging.getLogger("rota.web")
+
+
+class _Server(uvicorn.Server):
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        """uvicorn would raise each signal again as it ends, which reads as a crash."""
+        return nullcontext()
+
+
+def run_web(listening: socket.socket) -> None:
+    presence = Presence(Process.Kind.WEB)
+    presence.arrive(clock.now())
+    config = uvicorn.Config(
+        "console.asgi:application",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws="websockets-sansio",
+        ws_max_size=2**16,
+        timeout_graceful_shutdown=3,
+    )
+    try:
+        asyncio.run(_serve(_Server(config), listening, presence))
+    finally:
+        with suppress(Error):
+            presence.leave()
+
+
+async def _serve(server: _Server, listening: socket.socket, presence: Presence) -> None:
+    loop = asyncio.get_running_loop()
+
+    def leave() -> None:
+        server.should_exit = True
+
+    loop.add_signal_handler(signal.SIGTERM, leave)
+    loop.add_signal_handler(signal.SIGINT, (lambda: None) if pulse.supervised() else leave)
+    heart = loop.create_task(_keep_beating(presence))
+    await server.serve([listening])
+    heart.cancel()
+
+
+async def _keep_beating(presence: Presence) -> None:
+    thread, beaten_at = ThreadPoolExecutor(1, "heartbeat"), time.monotonic()
+
+    def look_round() -> None:
+        nonlocal beaten_at
+        try:
+            sweep()
+            if time.monotonic() - beaten_at >= HEARTBEAT.total_seconds():
+                beaten_at = time.monotonic()
+                presence.beat(clock.now())
+        except Error as error:
+            logger.warning("Cannot reach the database: %s", error)
+            connection.close()
+
+    looking = thread.submit(look_round)
+    while True:
+        pulse.beat()
+        await asyncio.sleep(_SWEEP)
+        looking = thread.submit(look_round) if looking.done() else looking
