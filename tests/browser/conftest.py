@@ -19,12 +19,16 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, service):
+def errors():
+    return []
+
+
+@pytest.fixture
+def page(browser, service, errors):
     """A newcomer's browser, just after the one-time link. Any error in its console fails."""
     context = browser.new_context(base_url=service.url, timezone_id="Europe/Paris")
     context.set_default_timeout(PATIENCE_MS)
     page = context.new_page()
-    errors = []
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda line: _is_fault(line) and errors.append(line.text))
     page.goto(service.setup_link)
@@ -39,6 +43,5 @@ def page(browser, service):
 
 
 def _is_fault(line):
-    """Browsers also log a refused form, and each try at a server that a test has stopped."""
-    provoked = ("status of 422", "ERR_CONNECTION_", "WebSocket connection", "htmx:")
-    return line.type == "error" and not any(words in line.text for words in provoked)
+    """Browsers also log the status of a refused form."""
+    return line.type == "error" and "status of 422" not in line.text

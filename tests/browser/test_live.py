@@ -69,9 +69,9 @@ def test_a_refresh_keeps_selection_focus_scroll_and_an_open_menu(page, service):
     before = page.evaluate(state)
     assert all(before)
 
-    service.rota("run", "shop/job-39")
+    service.rota("disable", "shop", "--operation", "job-39")
     service.rota("disable", "shop", "--job", "job-38")
-    expect(row(page, "job-39")).to_contain_text("Succeeded")
+    expect(row(page, "job-39")).to_contain_text("Held by operation")
     expect(row(page, "job-38")).to_contain_text("Switched off")
     assert page.evaluate(state) == before
     expect(page.get_by_role("link", name="Edit")).to_be_visible()
@@ -89,7 +89,7 @@ def test_a_refresh_keeps_selection_focus_scroll_and_an_open_menu(page, service):
     assert page.url.endswith("/jobs/?q=job-07")
 
 
-def test_a_page_says_when_the_service_is_away_and_then_catches_up(page, service):
+def test_a_page_says_when_the_service_is_away_and_then_catches_up(page, service, errors):
     notice = page.get_by_text("The connection to Rota is lost")
     with without_reloading(page):
         service.stop()
@@ -98,3 +98,4 @@ def test_a_page_says_when_the_service_is_away_and_then_catches_up(page, service)
         service.start()
         expect(row(page, "job-01")).to_be_visible()
         expect(notice).to_be_hidden()
+    errors.clear()  # the browser logs each try at the stopped service

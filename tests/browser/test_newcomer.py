@@ -8,8 +8,8 @@ pytestmark = pytest.mark.one_database
 
 def test_the_first_run_appears_streams_and_ends_without_a_reload(page, tmp_path):
     follow(page, "New job")
-    gate = tmp_path / "go on"
-    page.get_by_label("Command").fill(f"echo '<b>one'; {waiting_for(repr(str(gate)))}; echo two")
+    gate = tmp_path / "gate"
+    page.get_by_label("Command").fill(f"echo '<b>one'; {waiting_for(gate)}; echo two")
     press(page, "Create job")
     expect(page.locator("#box-name")).to_contain_text("This is required")
     expect(page.get_by_label("Name")).to_be_focused()

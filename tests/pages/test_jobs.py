@@ -88,3 +88,10 @@ def test_a_job_on_an_interval_is_advised_to_wait_unless_that_is_settled(visitor)
     assert not advised(url, schedule="often", operation="parallel")
     toast = visitor.press("/jobs/assign/", operation=make_operation().pk, schedule=often.pk)
     assert "wait for the previous run" in toast
+
+
+def test_a_new_job_keeps_the_choice_to_wait(visitor):
+    visitor.save(
+        "/jobs/new/", {"command": "true", "name": "poll", "starting_deadline": "unlimited"}
+    )
+    assert Job.objects.get().spec.dump()["starting_deadline"] == "unlimited"
