@@ -1,7 +1,9 @@
 """The `rota` entry point. It answers `--help` without loading Django."""
 
+import gc
 import io
 import os
+import signal
 import sys
 
 USAGE = """\
@@ -13,6 +15,7 @@ Run the service
                    one of those processes alone
   createsuperuser  add an administrator
   changepassword   change a user's password
+  upgrade          create or upgrade the database, and do nothing else
 
 Definitions
   apply            create or change a project from a YAML or JSON file
@@ -32,9 +35,20 @@ def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
         sys.stdout.write(USAGE)
         return
+    try:
+        _dispatch(*sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _dispatch(command: str, *arguments: str) -> None:
+    if command == "migrate":  # Django's own would take no lock and make no copy
+        command = "upgrade"
     # Exports and logs are UTF-8, whatever the locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # At Python's default, 40% of a large `apply` is spent looking for cycles among live objects.
+    gc.set_threshold(100_000)
     os.environ["DJANGO_SETTINGS_MODULE"] = "console.settings"
 
     import django
@@ -45,9 +59,9 @@ def main() -> None:
         django.setup()
     except ImproperlyConfigured as error:
         _refuse(str(error))
-    if sys.argv[1] not in (*get_commands(), "help"):
-        _refuse(f"There is no command {sys.argv[1]!r}. `rota --help` lists them.")
-    execute_from_command_line(["rota", *sys.argv[1:]])
+    if command not in (*get_commands(), "help"):
+        _refuse(f"There is no command {command!r}. `rota --help` lists them.")
+    execute_from_command_line(["rota", command, *arguments])
 
 
 def _refuse(message: str) -> None:

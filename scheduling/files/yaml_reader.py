@@ -16,6 +16,7 @@ TOO_DEEP = f"The file is nested deeper than the limit of {DEEPEST} levels."
 MOST_REPEATED = 20 * 2**20
 _VALUE_SIZE = 20
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_FALSE_SPACES = {"\t": "a tab", "\xa0": "a no-break space"}
 _TAGS = (None, "tag:yaml.org,2002:str")
 
 # The line of each key or item, by the `id` of what holds it.
@@ -33,11 +34,7 @@ def read_yaml(text: str, lines: Lines | None = None) -> Any:
     try:
         return _Reader(yaml.parse(text, yaml.CBaseLoader), lines).document()
     except yaml.MarkedYAMLError as error:
-        context = f" {error.context}" if error.context else ""
-        if error.context_mark:
-            context += f" from line {error.context_mark.line + 1}"
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise Malformed(f"This is not valid YAML: {error.problem}{context}.", line) from None
+        raise _explained(error, text) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise Malformed(f"This is not valid YAML: {error.reason}.", line) from None
@@ -138,6 +135,18 @@ class _Reader:
     def _note(self, holder: object, key: object, event: Any) -> None:
         if self._lines is not None:
             self._lines[id(holder), key] = event.start_mark.line + 1
+
+
+def _explained(error: Any, text: str) -> Malformed:
+    mark, start = error.problem_mark, error.context_mark
+    message = f"This is not valid YAML at column {mark.column + 1}: {error.problem}"
+    if start and start.line != mark.line:
+        message += f" {error.context} from line {start.line + 1}"
+    nearby = "".join(text.split("\n")[max(mark.line - 1, 0) : mark.line + 1])
+    for character, name in _FALSE_SPACES.items():
+        if character in nearby:
+            message += f". There is {name} on or just above this line: use plain spaces"
+    return Malformed(f"{message}.", mark.line + 1)
 
 
 def _is_plain(event: Any) -> bool:

@@ -25,7 +25,8 @@ class RotaCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_base_argument(self, parser: CommandParser, *args: Any, **kwargs: Any) -> None:
-        parser.add_argument(*args, **kwargs | {"help": SUPPRESS})
+        kwargs["help"] = SUPPRESS
+        parser.add_argument(*args, **kwargs)
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
@@ -58,7 +59,5 @@ class RotaCommand(BaseCommand):
             # Python flushes once more on its way out, and would complain.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(128 + signal.SIGPIPE)
-        except KeyboardInterrupt:
-            sys.exit(128 + signal.SIGINT)
         finally:
             connections.close_all()
