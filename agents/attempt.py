@@ -10,7 +10,7 @@ from pathlib import Path
 
 from agents.brief import Brief
 from agents.log import Log
-from agents.masking import Masker, secrets_in
+from agents.masking import Masker
 from agents.steps import RUNNERS
 from agents.steps.outputs import accept_outputs
 from agents.turn import Outcome, Stop, Turn
@@ -31,7 +31,8 @@ class Attempt:
         self.turns: dict[int, Turn] = {}
         self._assignment, self._workshop = assignment, workshop
         self._report = Report(assignment.attempt_id, workshop.now())
-        self._log, self._secrets = Log(), secrets_in(assignment.grants)
+        self._log = Log()
+        self._secrets = list(assignment.grants.secrets.values()) if assignment.grants else []
         self._moved_on = False
         # Why it was stopped, and the first failure that counts.
         self._stop: Stop | None = None

@@ -2,12 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote
-
-from scheduling.messages import Grants
 
 MASK = "***"
-_PASSWORD = re.compile(r"[^/]*//[^:/]*:([^@]+)@")
 
 
 class Masker:
@@ -50,13 +46,3 @@ class Masker:
                     earliest = at
                 at += 1
         return earliest
-
-
-def secrets_in(grants: Grants | None) -> list[str]:
-    if grants is None:
-        return []
-    found = list(grants.secrets.values())
-    for url in (*grants.connections.values(), grants.mail_url):
-        if password := _PASSWORD.match(url):
-            found += [password[1], unquote(password[1])]
-    return found

@@ -2,9 +2,11 @@
 
 import asyncio
 import codecs
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import NamedTuple
 
 from agents.brief import Brief
@@ -53,6 +55,10 @@ class Turn:
     def environment(self) -> dict[str, str]:
         zone = {"TZ": self.brief.assignment.timezone}
         return self.workshop.basics | zone | self.brief.texts(self.step)
+
+    @property
+    def time_left(self) -> timedelta:
+        return timedelta(seconds=self._deadline - time.monotonic())
 
     def scratch_file(self, purpose: str, index: int | None = None) -> str:
         step = self.index if index is None else index

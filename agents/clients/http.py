@@ -33,7 +33,7 @@ def send(
             client.stream(
                 method,
                 address,
-                headers={name: text.encode() for name, text in headers.items()},
+                headers={name.encode(): text.encode() for name, text in headers.items()},
                 content=body or None,
                 follow_redirects=follow_redirects,
             ) as response,

@@ -20,11 +20,11 @@ def main() -> None:
     signal.signal(signal.SIGCHLD, lambda *_: None)
     lines: dict[int, int] = {}
     while True:
-        ready = select.select([orders, ended], [], [])[0]
+        ready = select.select([orders.fileno(), ended], [], [])[0]
         if ended in ready:
             os.read(ended, 4_096)
             _tell_of_deaths(lines)
-        if orders in ready:
+        if orders.fileno() in ready:
             if not (descriptors := socket.recv_fds(orders, 1, 2)[1]):
                 return None
             line, output = descriptors

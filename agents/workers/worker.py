@@ -1,5 +1,6 @@
 """Calls functions, one after another. It imports little, so that a fork of it is cheap."""
 
+import importlib
 import json
 import os
 import pickle
@@ -13,6 +14,8 @@ from typing import Any
 
 from agents.workers.code import Code
 from agents.workers.surroundings import Surroundings
+
+_IMPORTING = importlib.__file__
 
 
 class StepFailed(Exception):
@@ -96,7 +99,7 @@ def _outputs(result: Any) -> dict[str, str]:
 
 
 def _past_our_frames(error: BaseException) -> Any:
-    frames, ours = error.__traceback__, (os.path.dirname(__file__), "<frozen importlib")  # noqa: PTH120
+    frames, ours = error.__traceback__, (os.path.dirname(__file__), "<frozen importlib", _IMPORTING)  # noqa: PTH120
     while frames and frames.tb_frame.f_code.co_filename.startswith(ours):
         frames = frames.tb_next
     return frames

@@ -117,7 +117,7 @@ class Supervisor:
             self._listen()
 
     def _listen(self) -> None:
-        lines = {ward.line: ward for ward in self._wards if ward.line}
+        lines = {ward.line.fileno(): ward for ward in self._wards if ward.line}
         before = time.monotonic()
         ready = select.select([self._woken, *lines], [], [], 1)[0]
         now = time.monotonic()
@@ -126,7 +126,7 @@ class Supervisor:
         for line, ward in lines.items():
             if line in ready:
                 with suppress(ConnectionError):
-                    if line.recv(2**16):
+                    if os.read(line, 2**16):
                         ward.heard_at = now
                         continue
                 ward.hang_up()
