@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from scheduling.files.yaml_reader import TOO_DEEP, Malformed, line_of, read_yaml
+from scheduling.files.yaml_reader import DEEPEST, TOO_DEEP, Malformed, line_of, read_yaml
 from scheduling.shapes import Invalid, Problem, Unquoted
 
 LARGEST_FILE = 20 * 2**20
@@ -36,6 +36,7 @@ class Document:
         try:
             text = _text(content)
             data = _read_json(text) if name.lower().endswith(".json") else read_yaml(text)
+            _require_shallow(data)
         except Malformed as error:
             raise Invalid(_located(name, error.line, str(error))) from None
         return cls(name, text, data)
@@ -68,6 +69,21 @@ def _text(content: bytes) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise Malformed("This is not UTF-8 text. Save the file as UTF-8.", line) from None
+
+
+def _require_shallow(data: Any) -> None:
+    """JSON, and YAML through its aliases, can nest deeper than the specs can recurse."""
+    level = [data]
+    for _ in range(DEEPEST + 1):
+        holders = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [
+            item
+            for holder in holders
+            if not isinstance(holder, str | bool | None)
+            for item in holder
+        ]
+    if level:
+        raise Malformed(TOO_DEEP)
 
 
 def _read_json(text: str) -> Any:

@@ -50,7 +50,10 @@ def test_aliases_repeat_and_own_keys_outrank_merged_ones():
     assert (data["b"], data["c"]) == ({"x": "1", "y": "2"}, data["a"])
 
 
+CHAIN = "- &a0 x\n" + "".join(f"- &a{n + 1} [*a{n}]\n" for n in range(60))
 REFUSALS = {
+    "f.yaml: The file is nested deeper": CHAIN,
+    "f.json: The file is nested deeper than the limit of 50": "[" * 60 + "]" * 60,
     "f.yaml:3: The key “a” is given twice": "a: 1\nb: 2\na: 3",
     "f.json: The key “a” is given twice": '{"a": 1, "a": 2}',
     "f.yaml:2: This is not valid YAML at column 1: found a tab": "a: 1\n\tb: 2",
