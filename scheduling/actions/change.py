@@ -9,7 +9,9 @@ from django.db import models
 
 from scheduling import clock
 from scheduling.actions.actor import Actor
+from scheduling.actions.connection_uses import require_jobs_connected
 from scheduling.actions.deployment import Touched, deploy_on_save
+from scheduling.actions.spacing import enforce_spacing
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.models import AuditEntry, Definition, Project
@@ -34,7 +36,16 @@ class Change:
         self.entries: list[dict[str, Any]] = []
         self._via = by.via
 
-    def audit(self, action: str, target: models.Model, before: str = "", after: str = "") -> None:
+    def audit(
+        self,
+        action: str,
+        target: models.Model,
+        before: str = "",
+        after: str = "",
+        *,
+        kind: str = "",
+        name: str = "",
+    ) -> None:
         project_id = target.pk if isinstance(target, Project) else vars(target).get("project_id")
         self.entries.append(
             {
@@ -43,9 +54,9 @@ class Change:
                 "via": self._via,
                 "action": action,
                 "project_id": project_id,
-                "target_kind": target._meta.model_name,
+                "target_kind": kind or target._meta.model_name,
                 "target_id": target.pk,
-                "target_name": getattr(target, "name", str(target.pk)),
+                "target_name": name[:200] or getattr(target, "name", str(target.pk)),
                 "before": before,
                 "after": after,
             }
@@ -89,6 +100,8 @@ def changing(by: Actor, topic: Topic = Topic.DEFINITIONS) -> Iterator[Change]:
         # Read under the lock, so that no time has been planned that is later than the change.
         change = Change(by, clock.now())
         yield change
+        require_jobs_connected(change.touched)
+        enforce_spacing(change.touched, change.now)
         deploy_on_save(change.touched, change.now)
         if sql.insert(AuditEntry, change.entries):
             announce(topic, Topic.PLANNING)

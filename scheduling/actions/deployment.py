@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from scheduling.engine import sql
 from scheduling.engine.replan import Terms, refresh, replan
@@ -19,6 +19,25 @@ class Touched:
     schedules: set[int] = field(default_factory=set)
     calendars: set[int] = field(default_factory=set)
     jobs: set[int] = field(default_factory=set)
+    projects: set[int] = field(default_factory=set)
+    # Of projects whose variables, secrets or connections have changed.
+    values: set[int] = field(default_factory=set)
+    # Whether the organisation's or an agent group's zone has changed.
+    zones: bool = False
+
+    def jobs_reached(self) -> QuerySet[Job] | None:
+        """Those whose times or spacing rule may have changed. None if there can be none."""
+        ids = {
+            "pk": self.jobs,
+            "operation": self.operations,
+            "schedule": self.schedules,
+            "schedule__calendar": self.calendars,
+            "project": self.projects,
+        }
+        links = [Q(**{f"{path}__in": sql.each(pks)}) for path, pks in ids.items() if pks]
+        if self.zones:
+            return Job.objects.all()
+        return Job.objects.filter(Q(*links, _connector=Q.OR)) if links else None
 
 
 def deploy_on_save(touched: Touched, now: datetime) -> None:

@@ -1,6 +1,7 @@
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, Edit, changing
 from scheduling.actions.operations import remove_operations, retention_columns
+from scheduling.actions.values import remove_values, stored_values
 from scheduling.models import Project
 from scheduling.specs import ProjectSpec
 
@@ -18,9 +19,11 @@ def delete_project(project: Project, *, by: Actor) -> None:
         remove_operations(change, project.operations.all())
         change.remove(list(project.schedules.all()))
         change.remove(list(project.calendars.all()))
+        remove_values(change, project, list(stored_values(project).values()))
         change.remove([project])
 
 
 def put_project(change: Change, project: Project, spec: ProjectSpec) -> Project:
-    change.store([Edit(project, spec, retention_columns(spec.retention))])
+    changed = change.store([Edit(project, spec, retention_columns(spec.retention))])
+    change.touched.projects.update(row.pk for row in changed)
     return project

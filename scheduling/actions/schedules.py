@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from scheduling.actions.actor import Actor
 from scheduling.actions.anchors import anchor_for
 from scheduling.actions.change import Change, Edit, about, changing, place_of
+from scheduling.actions.connection_uses import require_known_connection
 from scheduling.actions.jobs import add_jobs, remove_jobs
 from scheduling.actions.references import References
 from scheduling.engine.replan import Terms
@@ -44,7 +45,7 @@ class Drafts:
     """Completes and checks schedules as saving does. An editor's preview uses it too."""
 
     def __init__(self, project: Project | None, now: datetime) -> None:
-        self._now = now
+        self._project, self._now = project, now
         self._calendars = References(Calendar.objects.filter(project=project))
         self._override = Organisation.get().timezone
         environments = Environment.objects.select_related("agent_group")
@@ -63,6 +64,7 @@ class Drafts:
         if terms.recurrence != earlier:
             timing = self.timing(terms)
             timing.check(self._now)
+            require_known_connection(self._project, timing)
             # A file that dates a new schedule from the past restores it, spent times included.
             if earlier or not (spec.start_date and spec.start_date < today):
                 self._require_future(timing, earlier)

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from scheduling.databases import DatabaseError
 from scheduling.engine import sql
 from scheduling.models import ProjectValue, ValueKind
+from scheduling.sealing import Unreadable
 from scheduling.specs.inputs import Source, Sourced
 
 # The ids of a project and an environment.
@@ -56,3 +58,13 @@ def read_holdings(places: Collection[Place]) -> dict[Place, Holdings]:
         for row in (*stored[place[0], None], *stored[place]):
             holdings.add(row)
     return found
+
+
+def connection_url(holdings: Holdings, name: str) -> str:
+    """Raises `DatabaseError`."""
+    try:
+        return holdings.connections[name]
+    except KeyError:
+        raise DatabaseError(f"The connection “{name}” has no URL in this environment.") from None
+    except Unreadable:
+        raise DatabaseError(f"The URL of “{name}” cannot be decrypted. Save it again.") from None

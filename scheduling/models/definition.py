@@ -1,14 +1,12 @@
 """What projects and the things in them have in common."""
 
-from functools import lru_cache
-from typing import ClassVar, Self, TypeVar, cast
+from typing import ClassVar, Self, TypeVar
 
 from django.db import models
 
-from scheduling.shapes import Spec
+from scheduling.shapes import stored as stored
 from scheduling.specs.named import Named
 
-S = TypeVar("S", bound=Spec)
 D = TypeVar("D", bound="Definition")
 
 
@@ -20,16 +18,6 @@ class Scope(models.TextChoices):
     CALENDAR = "calendar"
     CONNECTION = "connection"
     ENVIRONMENT = "environment"
-
-
-def stored(kind: type[S], text: str) -> S:
-    """The spec that `to_json` wrote. Specs are immutable, so equal texts share one."""
-    return cast(S, _parse(kind, text))
-
-
-@lru_cache(maxsize=2_048)
-def _parse(kind: type[Spec], text: str) -> Spec:
-    return kind.model_validate_json(text)
 
 
 class NotDeleted(models.Manager[D]):

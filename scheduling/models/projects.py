@@ -1,6 +1,7 @@
 from django.db import models
 
-from scheduling.models.definition import Definition, Scope, stored, unique_name
+from scheduling.models.definition import Definition, Scope, unique_name
+from scheduling.shapes import stored
 from scheduling.specs import ProjectSpec
 
 

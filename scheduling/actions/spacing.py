@@ -1,0 +1,66 @@
+"""Compares the times of an operation's jobs in an environment, as they are saved."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.db.models import Count, Q, QuerySet
+
+from scheduling.actions.deployment import Touched
+from scheduling.engine import sql
+from scheduling.engine.replan import Terms
+from scheduling.models import Job, Operation, Organisation
+from scheduling.recurrence import Timing, first_breach, first_coincidence
+from scheduling.shapes import Invalid
+
+# A cheap sieve: a spec's JSON holds this key wherever a rule is set.
+_KEY = '"spacing":'
+_MAY_HAVE_A_RULE = Q(definition__contains=_KEY) | Q(project__definition__contains=_KEY)
+
+
+def enforce_spacing(touched: Touched, now: datetime) -> None:
+    """Raises `Invalid` if the change leaves an operation's rule broken."""
+    if (jobs := touched.jobs_reached()) is None:
+        return
+    ruled = Operation.objects.filter(_MAY_HAVE_A_RULE, pk__in=jobs.values("operation"))
+    sound = set()
+    for operation, environment, timings in _groups(ruled):
+        rule = operation.spec.spacing or operation.project.spec.spacing
+        # Many operations often share one schedule and their project's rule.
+        case = rule, *map(id, timings.values())
+        if rule and case not in sound and (breach := first_breach(rule, timings, now)):
+            message = f"This would break the spacing of “{operation}” in {environment}."
+            raise Invalid.at(message=f"{message} {breach.sentence}")
+        sound.add(case)
+
+
+def coincidences(operations: QuerySet[Operation], now: datetime) -> list[str]:
+    """A warning for each of these `forbid` operations that has two jobs due at one instant."""
+    crowds = Job.objects.filter(operation__in=operations).values("operation", "environment")
+    crowded = crowds.annotate(size=Count("pk")).filter(size__gt=1).values("operation")
+    warnings = []
+    for operation, environment, timings in _groups(Operation.objects.filter(pk__in=crowded)):
+        if operation.spec.overlap == "forbid" and (found := first_coincidence(timings, now)):
+            warnings.append(
+                f"{found.sentence} “{operation}” never runs twice at once in {environment},"
+                " so one of them will wait or be skipped."
+            )
+    return warnings
+
+
+def _groups(operations: QuerySet[Operation]) -> Iterator[tuple[Operation, str, dict[str, Timing]]]:
+    """Each operation and environment, with its jobs' timings by name."""
+    by_id = {operation.pk: operation for operation in operations.select_related("project")}
+    if not by_id:
+        return
+    jobs = Job.objects.filter(operation__in=sql.each(by_id), problem="").order_by("pk")
+    override = Organisation.get().timezone
+    timings: dict[tuple[int, str], Timing] = {}
+    groups: dict[tuple[int, str], dict[str, Timing]] = defaultdict(dict)
+    for job in jobs.select_related("schedule__calendar", "environment__agent_group"):
+        key = job.schedule_id, job.environment.agent_group.timezone
+        if key not in timings:
+            timings[key], _ = Terms.of_schedule(job.schedule).timing(override, key[1])
+        groups[job.operation_id, job.environment.name][job.name] = timings[key]
+    for (operation_id, environment), group in groups.items():
+        yield by_id[operation_id], environment, group
