@@ -1,9 +1,10 @@
 """Work that the scheduler repeats, and that may fail without taking anything else with it."""
 
 import logging
+import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -60,3 +61,21 @@ class Chore(Pass):
 
     def postpone(self, seconds: float) -> None:
         self.due = time.monotonic() + seconds
+
+    @contextmanager
+    def in_background(self) -> Iterator[None]:
+        """Keeps its rhythm on a thread of its own, for as long as the block lasts."""
+        over = threading.Event()
+
+        def repeat() -> None:
+            while not over.wait(self.due - time.monotonic()):
+                self.run_if_due()
+            connection.close()
+
+        thread = threading.Thread(target=repeat, name=self.name)
+        thread.start()
+        try:
+            yield
+        finally:
+            over.set()
+            thread.join()

@@ -9,6 +9,7 @@ from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.missed import TICK
 from scheduling.engine.pauses import Pauses
+from scheduling.engine.unreadable import Unreadable
 from scheduling.models import Cue, Job, Run
 from scheduling.models.runs import FROM_SCHEDULE
 from scheduling.recurrence import AfterEnd, Sql, Startup, Timing
@@ -48,8 +49,12 @@ def arm(times: Sequence[tuple[Cue, datetime | None]]) -> None:
 def fire(cues: QuerySet[Cue], now: datetime) -> None:
     """Makes `startup` cues due now."""
     with sql.engine_lock():
-        idle = with_jobs(cues.filter(due_at=None))
-        arm([(cue, now) for cue in idle if cue.job.timing.allows(now)])
+        times, broken = [], Unreadable()
+        for cue in with_jobs(cues.filter(due_at=None)):
+            with broken.catching(cue.job_id, cue.job.version):
+                times += [(cue, now)] if cue.job.timing.allows(now) else []
+        arm(times)
+        broken.set_aside()
 
 
 def spent_copies() -> QuerySet[Cue]:
@@ -69,13 +74,15 @@ def rearm(now: datetime) -> None:
         cues = list(with_jobs(ended).annotate(ended_at=Subquery(own_run.values("finished_at"))))
         earliest = min((cue.fired_at or now for cue in cues), default=now)
         pauses = Pauses([cue.job.in_force for cue in cues], earliest, now)
-        times = []
+        times, broken = [], Unreadable()
         for cue in cues:
             held_by = [] if cue.ended_at else pauses.of(cue.job.in_force)
             if not any(pause.covers(now) for pause in held_by):
                 ends = [cue.ended_at or cue.fired_at, *(pause.ends_at for pause in held_by)]
-                times.append((cue, _after_end(cue, max(filter(None, ends)))))
+                with broken.catching(cue.job_id, cue.job.version):
+                    times.append((cue, _after_end(cue, max(filter(None, ends)))))
         arm(times)
+        broken.set_aside()
 
 
 def _after_end(cue: Cue, end: datetime) -> datetime | None:

@@ -42,7 +42,8 @@ def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> O
             live = sql.stop_reasons(agent_id, session)
             announce(Topic.RUNS)
     stop = {attempt_id: reason for attempt_id, reason in live.items() if reason}
-    stop |= dict.fromkeys(message.holding - live.keys(), "The run was given up as lost.")
+    ended = {report.attempt_id for report in message.reports if report.finished_at}
+    stop |= dict.fromkeys(message.holding - live.keys() - ended, "The run was given up as lost.")
     assignments = [Assignment(*row) for row in sql.assignment_rows(live.keys() - message.holding)]
     for assignment in assignments:  # plain SQL on SQLite gives times without their zone
         assignment.due_at = assignment.due_at.replace(tzinfo=assignment.due_at.tzinfo or UTC)

@@ -35,7 +35,8 @@ def finish(agent_id: int, reports: Sequence[Report]) -> None:
             "id": run_id,
             "state": report.state,
             "reason_code": report.reason_code,
-            "reason": report.reason,
+            # A reason may quote a step's output, and a text column cannot hold NUL.
+            "reason": report.reason.replace("\0", "\ufffd"),
             "started_at": report.started_at,
             "finished_at": report.finished_at,
             "admitted": report.finished_at is None,

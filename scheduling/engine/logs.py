@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.db.models import Q
 
+from scheduling.engine import sql
 from scheduling.messages import LOG_HEAD, LOG_TAIL, Report
 from scheduling.models import LogChunk
 
@@ -63,20 +64,7 @@ def _left_out(size: int) -> str:
 
 def store(reports: Iterable[Report]) -> bool:
     printed = [report for report in reports if report.chunks]
-    LogChunk.objects.bulk_create(
-        (
-            LogChunk(
-                attempt_id=report.attempt_id,
-                position=chunk.position,
-                step=chunk.step,
-                at=chunk.at,
-                data=chunk.text.encode(),
-            )
-            for report in printed
-            for chunk in report.chunks
-        ),
-        ignore_conflicts=True,
-    )
+    sql.insert_chunks([(report.attempt_id, chunk) for report in printed for chunk in report.chunks])
     ends = {r.attempt_id: r.chunks[-1].position + len(r.chunks[-1].text.encode()) for r in printed}
     middles = [
         Q(attempt_id=attempt_id, position__gte=LOG_HEAD, position__lt=end - LOG_TAIL)

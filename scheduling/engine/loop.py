@@ -21,6 +21,7 @@ from scheduling.models.agents import HEARTBEAT
 POLL_SECONDS = 5.0
 # Busy agents announce runs all the time; turns on their account are at least this far apart.
 THROTTLE_SECONDS = 0.05
+FIRST_PRUNE_SECONDS = 60.0
 PRUNE_SECONDS = 3_600.0
 
 
@@ -41,19 +42,21 @@ class Scheduler:
         self._outlook = Pass("outlook", lambda now: outlook(self._turn_began, now))
         self._heartbeat = Chore("heartbeat", self._beat, every=HEARTBEAT.total_seconds())
         self._rescue = Chore("rescue", rescue, every=HEARTBEAT.total_seconds())
+        # After an outage every agent looks silent. They get the usual time to return.
+        self._rescue.postpone(SILENCE.total_seconds())
         self._chores = [
             Chore("rules", follow_installed_rules),
             Chore("arrival", self._arrive),
             self._heartbeat,
             self._rescue,
-            Chore("prune", prune, every=PRUNE_SECONDS, due=time.monotonic() + 60),
         ]
 
     def run(self) -> None:
         """Until `stop` is called."""
-        # After an outage every agent looks silent. They get the usual time to return.
-        self._rescue.postpone(SILENCE.total_seconds())
-        with self._listener:
+        # Searching a long history is slow, and no due time may wait for it.
+        pruning = Chore("prune", prune, every=PRUNE_SECONDS)
+        pruning.postpone(FIRST_PRUNE_SECONDS)
+        with self._listener, pruning.in_background():
             while not self._stopping:
                 self._sleep(self.turn())
         Pass("departure", lambda _: self._presence.leave()).run()

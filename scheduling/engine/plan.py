@@ -1,6 +1,5 @@
 """The plan pass: turns times that have come into runs, and moves their jobs on."""
 
-import logging
 from collections import defaultdict
 from datetime import datetime
 
@@ -10,12 +9,10 @@ from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.due import DueJob, Settlement, settle
 from scheduling.engine.pauses import Pauses
+from scheduling.engine.unreadable import UNCHANGED, Unreadable
 from scheduling.models import Cue, Deployment, Job, Run
 
 BATCH = 1_000
-_UNCHANGED = "target.version = source.version - 1"
-
-logger = logging.getLogger("rota.scheduler")
 
 
 def plan(now: datetime, jobs: QuerySet[Job] | None = None) -> int:
@@ -29,18 +26,14 @@ def plan(now: datetime, jobs: QuerySet[Job] | None = None) -> int:
         return 0
     pauses = Pauses(due, due[0].next_due_at, now)
     cues = _cues_of(due)
-    settlements, broken = [], []
+    settlements, broken = [], Unreadable()
     for job in due:
-        try:
+        with broken.catching(job.job_id, job.version):
             settlements.append(settle(job, cues.get(job.job_id, ()), pauses.of(job), now))
-        except Exception as error:  # one bad row must not hold up the rest
-            logger.exception("Job %s is set aside: its stored schedule cannot be read", job.job_id)
-            problem = f"Its stored schedule cannot be read ({type(error).__name__}). Save it again."
-            broken.append({"id": job.job_id, "version": job.version + 1, "problem": problem})
     with sql.engine_lock():
         if Pauses(due, due[0].next_due_at, now).spans() == pauses.spans():
             _record(settlements, now)
-            sql.update(Job, broken, where=_UNCHANGED)
+            broken.set_aside()
             announce(Topic.RUNS)
     return len(due)
 
@@ -75,7 +68,7 @@ def _cues_of(jobs: list[DueJob]) -> dict[int, list[Cue]]:
 
 
 def _record(settlements: list[Settlement], now: datetime) -> None:
-    advanced = sql.update(Job, [each.advanced_job() for each in settlements], where=_UNCHANGED)
+    advanced = sql.update(Job, [each.advanced_job() for each in settlements], where=UNCHANGED)
     won = {row[0] for row in advanced}
     settlements = [each for each in settlements if each.job.job_id in won]
     sql.insert(Run, [run for each in settlements for run in each.runs], or_ignore=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from scheduling.changes import Topic, announce
 from scheduling.models import Process
@@ -52,8 +52,7 @@ class Presence:
     def arrive(self, now: datetime, agent_id: int | None = None) -> None:
         sweep()
         with transaction.atomic():
-            earlier = Process.objects.filter(agent_id=agent_id)
-            (earlier if agent_id else earlier.filter(stopped=True)).delete()
+            Process.objects.filter(Q(agent_id=agent_id) if agent_id else Q(stopped=True)).delete()
             facts = {"host": socket.gethostname(), "pid": os.getpid(), "agent_id": agent_id}
             Process.objects.update_or_create(
                 token=self.token,

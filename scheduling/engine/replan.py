@@ -137,14 +137,10 @@ def _put_in_force(changed: list[tuple[Job, Plan, Timing]], now: datetime) -> Non
         key = new_plan.timing_json, after
         if key not in next_times:
             next_times[key] = timing.next_after(after)
-        own = [
-            _restarted(
-                earlier[job.pk].pop((kind, copy), None) or Cue(job_id=job.pk, kind=kind, copy=copy),
-                timing,
-                after,
-            )
-            for kind, copy in cues.wanted(timing)
-        ]
+        own = []
+        for kind, copy in cues.wanted(timing):
+            cue = earlier[job.pk].pop((kind, copy), Cue(job_id=job.pk, kind=kind, copy=copy))
+            own.append(_restarted(cue, timing, after))
         kept += own
         coming = filter(None, [next_times[key], *(cue.due_at for cue in own)])
         job.plan, job.next_due_at, job.problem = new_plan, min(coming, default=None), ""

@@ -27,9 +27,7 @@ def rescue(now: datetime) -> None:
     flagged = Run.objects.filter(state=RunState.RUNNING, reason_code=AGENT_SILENT)
     if not silent and not flagged.exists():
         return
-    overdue = [
-        a.pk for a in silent if a.started_at + a.run.revision.spec.timeout + STOP_GRACE < now
-    ]
+    overdue = [attempt.pk for attempt in silent if _must_have_stopped(attempt, now)]
     run_ids = sql.each([attempt.run_id for attempt in silent])
     with transaction.atomic():
         cause = "its agent went silent, and its timeout has passed"
@@ -42,6 +40,14 @@ def rescue(now: datetime) -> None:
         )
         if changed:
             announce(Topic.RUNS)
+
+
+def _must_have_stopped(attempt: Attempt, now: datetime) -> bool:
+    try:
+        timeout: timedelta = attempt.run.revision.spec.timeout
+    except ValueError:  # its revision cannot be read: it is flagged, and left to a person
+        return False
+    return attempt.started_at + timeout + STOP_GRACE < now
 
 
 def lose(attempts: QuerySet[Attempt], code: str, cause: str, now: datetime) -> None:

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 from django.db import connection, models, transaction
 from django.db.models.expressions import RawSQL
 
+from scheduling.messages import Chunk
+
 Row = Mapping[str, Any]
 M = TypeVar("M", bound=models.Model)
 
@@ -84,8 +86,11 @@ def update(
     assignments = ", ".join(f'"{name}" = source."{name}"' for name in given if name != "id")
     # SQLite lets RETURNING see the target alone, and refuses its alias there.
     prefix = "" if connection.vendor == "sqlite" else "target."
+    # Given an index that suits `where`, SQLite would read the whole JSON again for each row of it.
+    by_id = "NOT INDEXED" if connection.vendor == "sqlite" else ""
     return _execute(
-        f"UPDATE {model._meta.db_table} AS target SET {assignments} FROM {_source(model, given)} "
+        f"UPDATE {model._meta.db_table} AS target {by_id} "
+        f"SET {assignments} FROM {_source(model, given)} "
         f"WHERE target.id = source.id AND {where} "
         f"RETURNING {', '.join(prefix + name for name in returning.split(', '))}",
         _table(rows, given),
@@ -97,7 +102,7 @@ def save(instances: Sequence[M], fields: Sequence[str] = ()) -> None:
     if not instances:
         return
     model = type(instances[0])
-    every = [field.column for field in model._meta.concrete_fields if not field.primary_key]
+    every = [field.attname for field in model._meta.concrete_fields if not field.primary_key]
     old = [vars(instance) for instance in instances if instance.pk is not None]
     new = [instance for instance in instances if instance.pk is None]
     update(model, [{name: row[name] for name in ("id", *(fields or every))} for row in old])
@@ -105,6 +110,18 @@ def save(instances: Sequence[M], fields: Sequence[str] = ()) -> None:
     for instance, pk in zip(new, ids, strict=True):
         instance.pk, instance._state.adding = pk, False
         instance._state.db = connection.alias
+
+
+def insert_chunks(chunks: Sequence[tuple[int, Chunk]]) -> None:
+    """Each with its attempt's id. One that is stored already is passed over."""
+    rows = [(pk, c.position, c.step, _plain(c.at), c.text.encode()) for pk, c in chunks]
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                """INSERT INTO scheduling_logchunk (attempt_id, position, step, at, data)
+                   VALUES (%s, %s, %s, %s, %s) ON CONFLICT DO NOTHING""",
+                rows,
+            )
 
 
 def claim_runs(agent_id: int, session: str, limit: int, now: datetime) -> int:
@@ -163,7 +180,7 @@ def assignment_rows(attempt_ids: Collection[int]) -> list[Any]:
     )
 
 
-def _execute(statement: str, *parameters: object) -> list[Any]:
+def _execute(statement: str, *parameters: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters)
         return list(cursor.fetchall()) if cursor.description else []

@@ -24,9 +24,10 @@ def thin_stranded(now: datetime) -> None:
         changed = withdraw(stranded, NO_AGENT, "Waiting: no agent is alive.")
         late = stranded.filter(origin=Origin.SCHEDULED, due_at__lte=now - LATE)
         changed += late.update(origin=Origin.CATCH_UP)
-        by_job = defaultdict(list)
+        by_job: dict[int, list[Run]] = defaultdict(list)
         scheduled = stranded.filter(origin__in=FROM_SCHEDULE, copy=0).order_by("due_at")
         for run in scheduled.only("job_id", "due_at", "timezone"):
+            assert run.job_id is not None
             by_job[run.job_id].append(run)
         missed = {
             job_id: runs if now - runs[-1].due_at >= TOO_OLD else runs[:-1]
@@ -43,7 +44,7 @@ def _record(missed: dict[int, list[Run]], now: datetime) -> bool:
     for job_id, runs in missed.items():
         record = growing.get(job_id) or runs.pop(0)
         last = runs[-1].due_at if runs else record.due_at
-        count = len(runs) + (record.missed_count if job_id in growing else 1)
+        count = len(runs) + (record.missed_count or 1)
         span = Span(record.due_at, last, count)
         records.append({"id": record.pk, **span.record(NO_AGENT, record.timezone, now)})
         absorbed += [run.pk for run in runs]
@@ -57,4 +58,4 @@ def _growing_records(missed: dict[int, list[Run]]) -> dict[int, Run]:
     latest = ended.exclude(state=RunState.WAITING).order_by("-pk").values("pk")[:1]
     ids = Job.with_deleted.filter(pk__in=sql.each(missed)).values(run=Subquery(latest))
     records = Run.objects.filter(pk__in=ids, state=RunState.MISSED, reason_code=NO_AGENT)
-    return {record.job_id: record for record in records}
+    return {record.job_id: record for record in records if record.job_id}

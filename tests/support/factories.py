@@ -5,8 +5,9 @@ from datetime import timedelta
 
 from scheduling import clock
 from scheduling.actions import Actor
-from scheduling.actions.jobs import save_job
-from scheduling.actions.operations import save_operation
+from scheduling.actions.change import changing
+from scheduling.actions.jobs import assign, save_job
+from scheduling.actions.operations import put_operations, save_operation
 from scheduling.actions.projects import save_project
 from scheduling.actions.schedules import save_schedule
 from scheduling.engine.admit import admit
@@ -15,7 +16,7 @@ from scheduling.engine.exchange import exchange, greet
 from scheduling.engine.plan import plan
 from scheduling.engine.stranded import thin_stranded
 from scheduling.messages import Chunk, Exchange, Hello, Report, StepResult
-from scheduling.models import Process, Project
+from scheduling.models import Operation, Process, Project
 from scheduling.specs import JobSpec, OperationSpec, ProjectSpec, ScheduleSpec
 
 ADMIN = Actor.command_line()
@@ -116,3 +117,18 @@ class HandDrivenAgent:
 
     def stop(self):
         Process.objects.filter(pk=self.process.pk).update(seen_at=clock.now(), stopped=True)
+
+
+def make_triggered_job(*triggers, name="job", operation=None, **schedule_fields):
+    schedule = make_schedule(name, triggers=list(triggers), **schedule_fields)
+    return make_job(name, operation=operation, schedule=schedule)
+
+
+def make_jobs(count, schedule, prefix="bulk"):
+    """Each with an operation of its own."""
+    steps = [{"name": "run", "kind": "command", "command": "true"}]
+    specs = [OperationSpec.parse({"name": f"{prefix} {n}", "steps": steps}) for n in range(count)]
+    rows = [Operation(project=schedule.project) for _ in specs]
+    with changing(ADMIN) as change:
+        put_operations(change, list(zip(rows, specs, strict=True)))
+    return assign(schedule.project, [(row, schedule) for row in rows], by=ADMIN)
