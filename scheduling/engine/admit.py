@@ -11,7 +11,8 @@ from scheduling.engine import sql
 from scheduling.engine.lanes import Lane, LiveRun
 from scheduling.engine.pauses import Pauses
 from scheduling.engine.presence import staffed_groups
-from scheduling.models import Origin, Run, RunState
+from scheduling.models import Run, RunState
+from scheduling.models.runs import FROM_SCHEDULE
 
 
 def admit(now: datetime) -> None:
@@ -30,7 +31,7 @@ def admit(now: datetime) -> None:
         pauses = Pauses(candidates, now, now)
         decisions = []
         for run in candidates:
-            if run.origin != Origin.MANUAL and (held_by := pauses.of(run)):
+            if run.origin in FROM_SCHEDULE and (held_by := pauses.of(run)):
                 decision = {"reason_code": "paused", "reason": f"Waiting: {held_by[0]}."}
             else:
                 decision = lanes[run.operation_id, run.environment_id].decide(run, now)

@@ -58,7 +58,10 @@ class Scheduler:
         pruning.postpone(FIRST_PRUNE_SECONDS)
         with self._listener, pruning.in_background():
             while not self._stopping:
-                self._sleep(self.turn())
+                began = time.monotonic()
+                ahead = self.turn()
+                # A long line of runs makes turns slow, and must leave the database to the agents.
+                self._sleep(ahead, max(THROTTLE_SECONDS, 2 * (time.monotonic() - began)))
         Pass("departure", lambda _: self._presence.leave()).run()
 
     def stop(self) -> None:
@@ -79,7 +82,7 @@ class Scheduler:
         sound = not any(each.failure for each in self._passes)
         return ahead if sound and isinstance(ahead, Outlook) else None
 
-    def _sleep(self, ahead: Outlook | None) -> None:
+    def _sleep(self, ahead: Outlook | None, throttle: float) -> None:
         start = time.monotonic()
         end = start + RETRY_SECONDS
         if ahead:
@@ -90,7 +93,7 @@ class Scheduler:
             if ahead and Topic.PLANNING in heard:
                 return
             if ahead and ahead.follows_runs and Topic.RUNS in heard:
-                end = min(end, start + THROTTLE_SECONDS)
+                end = min(end, start + throttle)
             if time.monotonic() >= end:
                 return
 
