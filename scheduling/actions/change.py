@@ -1,6 +1,6 @@
 """The transaction in which an action happens."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
@@ -11,6 +11,7 @@ from scheduling import clock
 from scheduling.actions.actor import Actor
 from scheduling.actions.connection_uses import require_jobs_connected
 from scheduling.actions.deployment import Touched, deploy_on_save
+from scheduling.actions.soundness import require_sound
 from scheduling.actions.spacing import enforce_spacing
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
@@ -31,6 +32,7 @@ class Edit(NamedTuple):
 class Change:
     def __init__(self, by: Actor, now: datetime) -> None:
         self.by = by.name
+        self.by_administrator = by.user is None or by.user.is_superuser
         self.now = now
         self.touched = Touched()
         self.entries: list[dict[str, Any]] = []
@@ -103,6 +105,7 @@ def changing(by: Actor, topic: Topic = Topic.DEFINITIONS) -> Iterator[Change]:
         require_jobs_connected(change.touched)
         enforce_spacing(change.touched, change.now)
         deploy_on_save(change.touched, change.now)
+        require_sound(change.touched)
         if sql.insert(AuditEntry, change.entries):
             announce(topic, Topic.PLANNING)
 
@@ -130,13 +133,17 @@ def free_names(siblings: models.QuerySet[Any], wishes: Sequence[str]) -> list[st
     """Each wish, numbered where it is taken."""
     taken, names = set(siblings.values_list("name", flat=True)), []
     for wish in wishes:
-        name, number = wish[:100].strip(), 1
-        while name in taken:
-            number += 1
-            name = f"{wish[:90].strip()} {number}"
-        taken.add(name)
-        names.append(name)
+        names.append(free_name(wish, taken))
+        taken.add(names[-1])
     return names
+
+
+def free_name(wish: str, taken: Container[str]) -> str:
+    name, number = wish[:100].strip(), 1
+    while name in taken:
+        number += 1
+        name = f"{wish[:90].strip()} {number}"
+    return name
 
 
 def _require_free_names(edits: Sequence[Edit]) -> None:

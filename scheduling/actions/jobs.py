@@ -16,7 +16,7 @@ from scheduling.specs import JobSpec, RunRequest
 
 def save_job(project: Project, spec: JobSpec, *, by: Actor, job: Job | None = None) -> Job:
     """Creates a job, or changes `job`."""
-    with changing(by) as change, about(Job, spec.name):
+    with about(Job, spec.name), changing(by) as change:
         row = change.current(job) if job else Job(project=change.current(project))
         put_jobs(change, project, [(row, spec)])
     return Job.objects.get(pk=row.pk)

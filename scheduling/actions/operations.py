@@ -1,3 +1,4 @@
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -5,21 +6,42 @@ from django.db.models import QuerySet
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, Edit, about, changing, free_names
-from scheduling.actions.jobs import remove_jobs
+from scheduling.actions.jobs import put_jobs, remove_jobs
 from scheduling.actions.runs import cancel_waiting
+from scheduling.actions.soundness import parents_in
 from scheduling.engine import sql
 from scheduling.models import Job, Operation, Project, Revision, Run
-from scheduling.specs import OperationSpec, Retention
+from scheduling.specs import JobSpec, OperationSpec, Retention
+from scheduling.specs.renames import Renames
 
 
 def save_operation(
-    project: Project, spec: OperationSpec, *, by: Actor, operation: Operation | None = None
+    project: Project,
+    spec: OperationSpec,
+    *,
+    by: Actor,
+    operation: Operation | None = None,
+    renames: Renames | None = None,
 ) -> Operation:
     """Creates an operation, or gives `operation` a new revision."""
-    with changing(by) as change, about(Operation, spec.name):
+    with about(Operation, spec.name), changing(by) as change:
         row = change.current(operation) if operation else Operation(project=change.current(project))
-        put_operations(change, [(row, spec)])
+        revise(change, row, spec, renames or Renames())
     return row
+
+
+def revise(change: Change, row: Operation, spec: OperationSpec, renames: Renames) -> None:
+    """Its jobs, and the operations that run it, follow what has been renamed."""
+    wishes = [(row, spec)]
+    if row.pk and (row.name != spec.name or renames.settings or renames.profiles):
+        for parent in parents_in(row.project_id).exclude(pk=row.pk):
+            data = renames.in_parent(parent.spec.dump(), row.name, spec.name)
+            wishes.append((parent, OperationSpec.parse(data)))
+    put_operations(change, wishes)
+    if renames.settings or renames.profiles:
+        jobs = row.jobs.select_related("operation", "schedule", "environment")
+        followed = [(job, JobSpec.parse(renames.in_request(job.spec.dump()))) for job in jobs]
+        put_jobs(change, row.project, followed)
 
 
 def copy_operation(operation: Operation, *, by: Actor) -> Operation:
@@ -49,6 +71,11 @@ def put_operations(change: Change, wishes: Sequence[tuple[Operation, OperationSp
     ]
     changed = change.store(edits)
     specs = {spec.name: spec for _, spec in wishes}
+    children = {row.name: sorted(specs[row.name].children) for row in changed}
+    ids = {}
+    if named := {name for names in children.values() for name in names}:
+        siblings = Operation.objects.filter(project=changed[0].project_id, name__in=sql.each(named))
+        ids = dict(siblings.values_list("name", "pk"))
     revisions = [
         {
             "operation_id": row.pk,
@@ -56,6 +83,8 @@ def put_operations(change: Change, wishes: Sequence[tuple[Operation, OperationSp
             "definition": row.definition,
             "overlap": specs[row.name].overlap,
             "starting_deadline": specs[row.name].starting_deadline,
+            "children": json.dumps({name: ids.get(name) for name in children[row.name]}),
+            "by_administrator": change.by_administrator,
             "created_at": change.now,
             "created_by": change.by,
         }
@@ -68,7 +97,9 @@ def put_operations(change: Change, wishes: Sequence[tuple[Operation, OperationSp
 def remove_operations(change: Change, operations: QuerySet[Operation]) -> None:
     remove_jobs(change, Job.objects.filter(operation__in=operations))
     cancel_waiting(change, Run.objects.filter(operation__in=operations), "deleted its operation")
-    change.remove(list(operations))
+    rows = list(operations)
+    change.remove(rows)
+    change.touched.values.update(row.project_id for row in rows)  # another may still run one
 
 
 def retention_columns(retention: Retention) -> dict[str, Any]:

@@ -1,40 +1,24 @@
+"""What a person may do about a run that exists."""
+
 from django.db.models import QuerySet
+from pydantic import Field
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
-from scheduling.changes import Topic, announce
-from scheduling.engine.due import JUST_DUE
-from scheduling.engine.replan import choose_zone
+from scheduling.actions.starting import run_job, run_operation
+from scheduling.changes import Topic
+from scheduling.engine import stopping
 from scheduling.engine.rescue import AGENT_SILENT, lose
-from scheduling.models import Environment, Job, Operation, Organisation, Origin, Run, RunState
-from scheduling.shapes import Invalid
-from scheduling.specs import RunRequest
-from scheduling.specs.job import DEFAULT_ENVIRONMENT
+from scheduling.models import Run, RunState
+from scheduling.shapes import Description, Invalid, Spec
+
+__all__ = ["run_job", "run_operation"]
+
+MARKABLE = (RunState.FAILED, RunState.TIMED_OUT, RunState.LOST)
 
 
-def run_operation(
-    operation: Operation,
-    *,
-    by: Actor,
-    environment: Environment | None = None,
-    request: RunRequest | None = None,
-) -> Run:
-    """Runs it now, switched off or not. Under `forbid` it waits for a run that is under way."""
-    with changing(by, Topic.RUNS) as change:
-        environment = environment or Environment.objects.get(name=DEFAULT_ENVIRONMENT)
-        zone, _ = choose_zone(Organisation.get().timezone, "", environment.agent_group.timezone)
-        run = Run(timezone=zone, request=(request or RunRequest()).to_json())
-        return _request(change, run, change.current(operation), environment)
-
-
-def run_job(job: Job, *, by: Actor) -> Run:
-    """Runs it now as its schedule would, and leaves the schedule as it was."""
-    with changing(by, Topic.RUNS) as change:
-        job = change.current(job)
-        if job.plan is None:
-            raise Invalid.at(message=f"The job is not deployed in {job.environment}.")
-        run = Run(job=job, plan=job.plan, timezone=job.timing.timezone, request=job.plan.request)
-        return _request(change, run, job.operation, job.environment)
+class Excuse(Spec):
+    reason: Description = Field(title="Reason", min_length=1)
 
 
 def cancel(run: Run, *, by: Actor) -> None:
@@ -42,11 +26,9 @@ def cancel(run: Run, *, by: Actor) -> None:
     with changing(by, Topic.RUNS) as change:
         this = Run.objects.filter(pk=run.pk)
         if not cancel_waiting(change, this, "cancelled it"):
-            if not this.filter(state=RunState.RUNNING).update(
-                stop_reason=f"Cancelled by {change.by}."
-            ):
+            stopping.stop(this, f"Cancelled by {change.by}.", change.now)
+            if not this.filter(state=RunState.RUNNING).exists():
                 raise Invalid.at(message=f"Run {run.pk} has already ended.")
-            announce(Topic.WORK)
         change.audit("cancelled", run)
 
 
@@ -62,32 +44,19 @@ def mark_lost(run: Run, *, by: Actor) -> None:
         change.audit("marked lost", run)
 
 
+def mark_succeeded(run: Run, excuse: Excuse, *, by: Actor) -> None:
+    """Its attempts keep their results, and the mark stays: nothing more has been loaded."""
+    with changing(by, Topic.RUNS) as change:
+        if not Run.objects.filter(pk=run.pk, state__in=MARKABLE).update(
+            state=RunState.SUCCEEDED,
+            reason_code="marked_succeeded",
+            reason=f"Marked as succeeded by {change.by}: {excuse.reason}",
+        ):
+            message = "Only a run that failed, timed out or was lost can be marked as succeeded."
+            raise Invalid.at(message=message)
+        change.audit("marked succeeded", run, after=excuse.to_json())
+
+
 def cancel_waiting(change: Change, runs: QuerySet[Run], deed: str) -> int:
-    cancelled = runs.filter(state=RunState.WAITING).update(
-        state=RunState.CANCELLED,
-        reason_code="cancelled",
-        reason=f"Cancelled before it started: {change.by} {deed}.",
-        finished_at=change.now,
-        admitted=False,
-        ready_at=None,
-    )
-    if cancelled:
-        announce(Topic.RUNS)
-    return cancelled
-
-
-def _request(change: Change, run: Run, operation: Operation, environment: Environment) -> Run:
-    deployment = operation.deployments.filter(environment=environment).first()
-    if deployment is None:
-        raise Invalid.at(message=f"“{operation}” is not deployed in {environment}.")
-    run.project_id, run.operation, run.revision_id = (
-        operation.project_id,
-        operation,
-        deployment.revision_id,
-    )
-    run.environment, run.agent_group_id = environment, environment.agent_group_id
-    run.origin, run.requested_by, run.due_at = Origin.MANUAL, change.by, change.now
-    vars(run).update(JUST_DUE)
-    run.save()
-    change.audit("started", run, after=run.request)
-    return run
+    reason = f"Cancelled before it started: {change.by} {deed}."
+    return stopping.cancel_waiting(runs, reason, change.now)

@@ -12,7 +12,8 @@ from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.admit import withdraw
 from scheduling.engine.pauses import own_pauses
-from scheduling.models import Definition, Origin, Pause, Run, Scope
+from scheduling.models import Definition, Pause, Run, Scope
+from scheduling.models.runs import FROM_SCHEDULE
 from scheduling.shapes import Description, Invalid, Spec
 
 _PATHS_FROM_RUN = {
@@ -62,7 +63,7 @@ def pause(
     reached = Q()
     for scope, path in _PATHS_FROM_RUN.items():
         reached |= Q(**{f"{path}__in": sql.each([t.pk for t in targets if t.scope == scope])})
-    automatic = Run.objects.filter(reached, admitted=True).exclude(origin=Origin.MANUAL)
+    automatic = Run.objects.filter(reached, admitted=True, origin__in=FROM_SCHEDULE)
     if withdraw(automatic, "paused", "Waiting: it has been switched off."):
         announce(Topic.RUNS)
 

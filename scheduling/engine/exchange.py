@@ -1,14 +1,16 @@
 """What an agent asks of the engine, over whichever link."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 from django.db import transaction
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import cues, sql
+from scheduling.engine.briefing import brief
+from scheduling.engine.children import tend
 from scheduling.engine.finish import finish
 from scheduling.engine.rescue import lose
-from scheduling.messages import Assignment, Exchange, Hello, Orders, Report
+from scheduling.messages import Exchange, Hello, Orders, Report
 from scheduling.models import Agent, AgentGroup, Attempt, Cue
 from scheduling.models.agents import BUILT_IN_GROUP
 
@@ -41,10 +43,9 @@ def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> O
         if room > 0 and sql.claim_runs(agent_id, session, room, now):
             live = sql.stop_reasons(agent_id, session)
             announce(Topic.RUNS)
+    news = tend(agent_id, message.children, now)
     stop = {attempt_id: reason for attempt_id, reason in live.items() if reason}
     ended = {report.attempt_id for report in message.reports if report.finished_at}
     stop |= dict.fromkeys(message.holding - live.keys() - ended, "The run was given up as lost.")
-    assignments = [Assignment(*row) for row in sql.assignment_rows(live.keys() - message.holding)]
-    for assignment in assignments:  # plain SQL on SQLite gives times without their zone
-        assignment.due_at = assignment.due_at.replace(tzinfo=assignment.due_at.tzinfo or UTC)
-    return Orders(now, assignments, stop)
+    assignments = brief(agent_id, live.keys() - message.holding, now)
+    return Orders(now, assignments, stop, news)

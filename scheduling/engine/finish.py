@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import logs, sql
+from scheduling.engine.marks import advance_marks
 from scheduling.messages import Report
-from scheduling.models import Attempt, Run
+from scheduling.models import Attempt, Run, RunState
 from scheduling.models.runs import STEP_RESULTS
 
 
@@ -43,6 +44,7 @@ def finish(agent_id: int, reports: Sequence[Report]) -> None:
         }
         for run_id, report in accepted.items()
     ]
-    if sql.update(Run, runs):
+    if updated := sql.update(Run, runs, returning="id, state, moves_mark"):
+        advance_marks([pk for pk, state, moves in updated if moves and state == RunState.SUCCEEDED])
         printed = logs.store(accepted.values())
         announce(Topic.RUNS, *([Topic.LOGS] if printed else []))

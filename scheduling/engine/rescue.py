@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.finish import finish
-from scheduling.messages import STOP_GRACE, Report, StepResult
+from scheduling.engine.stopping import stop
+from scheduling.messages import CLEAN_UP, STOP_GRACE, Report, StepResult
 from scheduling.models import Attempt, Run, RunState
 
 SILENCE = timedelta(seconds=90)
@@ -44,10 +45,11 @@ def rescue(now: datetime) -> None:
 
 def _must_have_stopped(attempt: Attempt, now: datetime) -> bool:
     try:
-        timeout: timedelta = attempt.run.revision.spec.timeout
+        spec = attempt.run.revision.spec
     except ValueError:  # its revision cannot be read: it is flagged, and left to a person
         return False
-    return attempt.started_at + timeout + STOP_GRACE < now
+    clean_up = CLEAN_UP if any(step.always for _, step in spec.every_step()) else timedelta()
+    return attempt.started_at + spec.timeout + clean_up + STOP_GRACE < now
 
 
 def lose(attempts: QuerySet[Attempt], code: str, cause: str, now: datetime) -> None:
@@ -61,6 +63,9 @@ def lose(attempts: QuerySet[Attempt], code: str, cause: str, now: datetime) -> N
         )
     for agent_id, reports in by_agent.items():
         finish(agent_id, reports)
+    if lost := [report.attempt_id for reports in by_agent.values() for report in reports]:
+        parents = Attempt.objects.filter(pk__in=sql.each(lost)).values("run")
+        stop(Run.objects.filter(parent__in=parents), "Cancelled: its parent run was lost.", now)
 
 
 def _abandoned(step: StepResult) -> StepResult:

@@ -163,12 +163,16 @@ def stop_reasons(agent_id: int, session: str) -> dict[int, str]:
 
 
 def assignment_rows(attempt_ids: Collection[int]) -> list[Any]:
-    """In the order of `Assignment`'s fields."""
+    """In the order of `Assignment`'s fields, and then what `briefing` needs besides."""
     if not attempt_ids:
         return []
     return _execute(
         f"""SELECT attempt.id, attempt.number, run.id, project.name, operation.name, job.name,
-                   environment.name, run.due_at, run.timezone, revision.definition, run.request
+                   environment.name, run.due_at, run.timezone, revision.definition, run.request,
+                   run.inputs, run.project_id, run.operation_id, run.environment_id,
+                   plan.timing_json, revision.by_administrator,
+                   EXISTS (SELECT 1 FROM scheduling_projectvalue WHERE project_id = run.project_id),
+                   EXISTS (SELECT 1 FROM scheduling_mark WHERE operation_id = run.operation_id)
             FROM scheduling_attempt AS attempt
             JOIN scheduling_run AS run ON run.id = attempt.run_id
             LEFT JOIN scheduling_project AS project ON project.id = run.project_id
@@ -176,6 +180,7 @@ def assignment_rows(attempt_ids: Collection[int]) -> list[Any]:
             LEFT JOIN scheduling_environment AS environment ON environment.id = run.environment_id
             LEFT JOIN scheduling_revision AS revision ON revision.id = run.revision_id
             LEFT JOIN scheduling_job AS job ON job.id = run.job_id
+            LEFT JOIN scheduling_plan AS plan ON plan.id = run.plan_id
             WHERE attempt.id IN ({_ids(attempt_ids)}) ORDER BY attempt.id"""
     )
 

@@ -203,6 +203,50 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Attempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("session", models.CharField(max_length=32)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("succeeded", "Succeeded"),
+                            ("failed", "Failed"),
+                            ("timed_out", "Timed out"),
+                            ("cancelled", "Cancelled"),
+                            ("lost", "Lost"),
+                            ("skipped", "Skipped"),
+                            ("missed", "Missed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("started_at", models.DateTimeField()),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("steps_json", models.TextField(default="[]")),
+                ("log_pruned", models.BooleanField(default=False)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="attempts",
+                        to="scheduling.agent",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Environment",
             fields=[
                 (
@@ -211,7 +255,9 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=100, unique=True)),
+                ("name", models.CharField(max_length=100)),
+                ("description", models.TextField(default="")),
+                ("deleted_at", models.DateTimeField(null=True)),
                 ("deploys_on_save", models.BooleanField(default=False)),
                 (
                     "agent_group",
@@ -260,6 +306,99 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Cue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("after_end", "After End"),
+                            ("scheduler", "Scheduler Start"),
+                            ("boot", "Boot"),
+                            ("sql", "Sql"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("copy", models.PositiveSmallIntegerField(default=0)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("fired_at", models.DateTimeField(null=True)),
+                ("ask_at", models.DateTimeField(null=True)),
+                ("problem", models.TextField(default="")),
+                (
+                    "job",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="cues",
+                        to="scheduling.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LogChunk",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.BigIntegerField()),
+                ("step", models.PositiveSmallIntegerField()),
+                ("at", models.DateTimeField(db_index=True)),
+                ("data", models.BinaryField()),
+                (
+                    "attempt",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="chunks",
+                        to="scheduling.attempt",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Mark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("set_by", models.CharField(max_length=200)),
+                (
+                    "environment",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="scheduling.environment",
+                    ),
+                ),
+                (
+                    "operation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="marks",
+                        to="scheduling.operation",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Pause",
@@ -512,6 +651,41 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Release",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("previous_number", models.PositiveIntegerField(null=True)),
+                ("summary", models.TextField()),
+                ("contents", models.TextField()),
+                ("created_at", models.DateTimeField()),
+                ("created_by", models.CharField(max_length=200)),
+                (
+                    "environment",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="releases",
+                        to="scheduling.environment",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="releases",
+                        to="scheduling.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 (
@@ -524,6 +698,8 @@ class Migration(migrations.Migration):
                 ("definition", models.TextField()),
                 ("overlap", models.CharField(max_length=10)),
                 ("starting_deadline", models.DurationField(null=True)),
+                ("children", models.JSONField(default=dict)),
+                ("by_administrator", models.BooleanField()),
                 ("created_at", models.DateTimeField()),
                 ("created_by", models.CharField(max_length=200)),
                 (
@@ -591,16 +767,22 @@ class Migration(migrations.Migration):
                             ("catch_up", "Catch-up"),
                             ("startup", "Start-up"),
                             ("manual", "Manual"),
+                            ("restart", "Restart"),
+                            ("child", "Child"),
                         ],
                         max_length=10,
                     ),
                 ),
                 ("requested_by", models.CharField(default="", max_length=200)),
                 ("request", models.TextField()),
+                ("inputs", models.TextField(default="{}")),
+                ("moves_mark", models.BooleanField(default=False)),
                 ("timezone", models.CharField(max_length=64)),
                 ("due_at", models.DateTimeField()),
                 ("start_by", models.DateTimeField(null=True)),
                 ("copy", models.PositiveSmallIntegerField(default=0)),
+                ("parent_step", models.PositiveSmallIntegerField(null=True)),
+                ("lineage", models.TextField(default="")),
                 (
                     "state",
                     models.CharField(
@@ -669,6 +851,28 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "parent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="children",
+                        to="scheduling.run",
+                    ),
+                ),
+                (
+                    "parent_attempt",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="scheduling.attempt",
+                    ),
+                ),
+                (
                     "plan",
                     models.ForeignKey(
                         db_constraint=False,
@@ -690,6 +894,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "restart_of",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="scheduling.run",
+                    ),
+                ),
+                (
                     "revision",
                     models.ForeignKey(
                         db_constraint=False,
@@ -701,59 +916,16 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Attempt",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveSmallIntegerField()),
-                ("session", models.CharField(max_length=32)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("running", "Running"),
-                            ("succeeded", "Succeeded"),
-                            ("failed", "Failed"),
-                            ("timed_out", "Timed out"),
-                            ("cancelled", "Cancelled"),
-                            ("lost", "Lost"),
-                            ("skipped", "Skipped"),
-                            ("missed", "Missed"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("started_at", models.DateTimeField()),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("steps_json", models.TextField(default="[]")),
-                ("log_pruned", models.BooleanField(default=False)),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="attempts",
-                        to="scheduling.agent",
-                    ),
-                ),
-                (
-                    "run",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="attempts",
-                        to="scheduling.run",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="attempt",
+            name="run",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="attempts",
+                to="scheduling.run",
+            ),
         ),
         migrations.CreateModel(
             name="Schedule",
@@ -810,80 +982,31 @@ class Migration(migrations.Migration):
                 to="scheduling.schedule",
             ),
         ),
-        migrations.CreateModel(
-            name="Cue",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("after_end", "After End"),
-                            ("scheduler", "Scheduler Start"),
-                            ("boot", "Boot"),
-                            ("sql", "Sql"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("copy", models.PositiveSmallIntegerField(default=0)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("fired_at", models.DateTimeField(null=True)),
-                ("ask_at", models.DateTimeField(null=True)),
-                ("problem", models.TextField(default="")),
-                (
-                    "job",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="cues",
-                        to="scheduling.job",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["kind", "due_at"], name="scheduling__kind_ccd4b3_idx")
-                ],
-                "constraints": [
-                    models.UniqueConstraint(fields=("job", "kind", "copy"), name="one_cue")
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="environment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("deleted_at", None)),
+                fields=("name",),
+                name="unique_environment_name",
+            ),
         ),
-        migrations.CreateModel(
-            name="LogChunk",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("position", models.BigIntegerField()),
-                ("step", models.PositiveSmallIntegerField()),
-                ("at", models.DateTimeField(db_index=True)),
-                ("data", models.BinaryField()),
-                (
-                    "attempt",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="chunks",
-                        to="scheduling.attempt",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("attempt", "position"), name="one_chunk")
-                ],
-            },
+        migrations.AddIndex(
+            model_name="cue",
+            index=models.Index(fields=["kind", "due_at"], name="scheduling__kind_ccd4b3_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="cue",
+            constraint=models.UniqueConstraint(fields=("job", "kind", "copy"), name="one_cue"),
+        ),
+        migrations.AddConstraint(
+            model_name="logchunk",
+            constraint=models.UniqueConstraint(fields=("attempt", "position"), name="one_chunk"),
+        ),
+        migrations.AddConstraint(
+            model_name="mark",
+            constraint=models.UniqueConstraint(
+                fields=("operation", "environment"), name="one_mark"
+            ),
         ),
         migrations.AddConstraint(
             model_name="operation",
@@ -919,6 +1042,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("environment", None)),
                 fields=("project", "kind", "name"),
                 name="one_shared_value",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="release",
+            constraint=models.UniqueConstraint(
+                fields=("project", "environment", "number"), name="unique_release_number"
             ),
         ),
         migrations.AddConstraint(
@@ -983,6 +1112,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("origin__in", ("scheduled", "catch_up", "startup"))),
                 fields=("job", "due_at", "copy"),
                 name="one_run_per_due_time",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("parent__isnull", False)),
+                fields=("parent", "parent_attempt", "parent_step"),
+                name="one_child_per_step",
             ),
         ),
         migrations.AddIndex(

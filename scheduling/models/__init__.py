@@ -3,6 +3,7 @@ from scheduling.models.audit import AuditEntry
 from scheduling.models.definition import Definition, Scope
 from scheduling.models.environments import Deployment, Environment
 from scheduling.models.jobs import Cue, Job, Plan, ZoneSource
+from scheduling.models.marks import Mark
 from scheduling.models.operations import Operation, Revision
 from scheduling.models.organisation import Organisation, User
 from scheduling.models.pauses import Pause
@@ -23,6 +24,7 @@ __all__ = [
     "Environment",
     "Job",
     "LogChunk",
+    "Mark",
     "Operation",
     "Organisation",
     "Origin",

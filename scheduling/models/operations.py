@@ -27,6 +27,9 @@ class Revision(models.Model):
     # Copied from the spec, so that planning and admission need not parse it.
     overlap = models.CharField(max_length=10)
     starting_deadline = models.DurationField(null=True)
+    # The ids of the operations that its steps name, so that renaming one breaks nothing deployed.
+    children = models.JSONField(default=dict)
+    by_administrator = models.BooleanField()
     created_at = models.DateTimeField()
     created_by = models.CharField(max_length=200)
 

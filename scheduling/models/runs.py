@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django.db import models
@@ -11,6 +11,9 @@ from scheduling.models.environments import Environment
 from scheduling.models.jobs import Job, Plan
 from scheduling.models.operations import Operation, Revision
 from scheduling.models.projects import Project
+from scheduling.shapes import stored
+from scheduling.specs import RunRequest
+from scheduling.specs.inputs import Inputs
 
 STEP_RESULTS = TypeAdapter(list[StepResult])
 
@@ -36,6 +39,8 @@ class Origin(models.TextChoices):
     CATCH_UP = "catch_up", "Catch-up"
     STARTUP = "startup", "Start-up"
     MANUAL = "manual"
+    RESTART = "restart"
+    CHILD = "child"
 
 
 LIVE_STATES = (RunState.WAITING, RunState.RUNNING)
@@ -60,12 +65,22 @@ class Run(models.Model):
     requested_by = models.CharField(max_length=200, default="")
     # A `RunRequest` as JSON.
     request = models.TextField()
+    # `Inputs` as JSON: what was asked for, and from its first attempt on all that it goes by.
+    inputs = models.TextField(default="{}")
+    moves_mark = models.BooleanField(default=False)
     timezone = models.CharField(max_length=64)
     due_at = models.DateTimeField()
     # Its starting deadline: until when it may wait for another run. Unset, it does not wait.
     start_by = models.DateTimeField(null=True)
     # An `after_end` trigger numbers its copies from 1.
     copy = models.PositiveSmallIntegerField(default=0)
+
+    restart_of = models.ForeignKey("Run", models.DO_NOTHING, "+", null=True, **_LINK)
+    # For a child: the step that asked for it, and the ids of the operations that it is inside.
+    parent = models.ForeignKey("Run", models.DO_NOTHING, "children", null=True, **_LINK)
+    parent_attempt = models.ForeignKey("Attempt", models.DO_NOTHING, "+", null=True, **_LINK)
+    parent_step = models.PositiveSmallIntegerField(null=True)
+    lineage = models.TextField(default="")
 
     state = models.CharField(max_length=10, choices=RunState)
     reason_code = models.CharField(max_length=30, default="")
@@ -93,7 +108,12 @@ class Run(models.Model):
                 fields=["job", "due_at", "copy"],
                 condition=Q(origin__in=FROM_SCHEDULE),
                 name="one_run_per_due_time",
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["parent", "parent_attempt", "parent_step"],
+                condition=Q(parent__isnull=False),
+                name="one_child_per_step",
+            ),
         ]
         indexes = [
             models.Index(fields=["project", "id"]),
@@ -115,6 +135,18 @@ class Run(models.Model):
                 name="unadmitted_runs",
             ),
         ]
+
+    @property
+    def asked(self) -> RunRequest:
+        return stored(RunRequest, self.request)
+
+    @property
+    def settled(self) -> Inputs:
+        return stored(Inputs, self.inputs)
+
+    @property
+    def business_date(self) -> date:
+        return self.settled.day(self.due_at, self.timezone)
 
     @property
     def is_live(self) -> bool:

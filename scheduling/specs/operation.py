@@ -12,7 +12,7 @@ from scheduling.specs.names import ValueName
 from scheduling.specs.profile import Profile
 from scheduling.specs.project import Retention
 from scheduling.specs.settings import Setting
-from scheduling.specs.steps import AnyStep
+from scheduling.specs.steps import AnyStep, OperationStep
 from scheduling.specs.steps.order import faults_in
 
 _OVERLAP_LABELS = {"forbid": "Never run two at once", "allow": "Run side by side"}
@@ -68,6 +68,11 @@ class OperationSpec(Named):
         for name, profile in self.profiles.items():
             for index, added in enumerate(profile.add_steps):
                 yield ("profiles", name, "add_steps", index, "step"), added.step
+
+    @property
+    def children(self) -> set[str]:
+        """The operations that it may run."""
+        return {step.operation for _, step in self.every_step() if isinstance(step, OperationStep)}
 
     def faults_in_values(self, values: Mapping[str, str]) -> Iterator[Problem]:
         """Values fill declared settings only. Each fault is placed at a value's name."""

@@ -6,12 +6,12 @@ from console.management.following import Follower
 from console.management.targets import project_named
 from scheduling.actions import Actor
 from scheduling.actions.references import find
-from scheduling.actions.runs import run_operation
+from scheduling.actions.starting import run_operation
 from scheduling.management.base import RotaCommand
 from scheduling.models import Environment
 from scheduling.shapes import Invalid
-from scheduling.specs import RunRequest
 from scheduling.specs.job import DEFAULT_ENVIRONMENT
+from scheduling.specs.order import RUN_TYPES, RunOrder
 
 
 class Command(RotaCommand):
@@ -29,13 +29,11 @@ class Command(RotaCommand):
             metavar="NAME=VALUE",
             help="a value for one of its settings; may be repeated",
         )
-        parser.add_argument(
-            "--argument",
-            action="append",
-            dest="arguments",
-            metavar="TEXT",
-            help='what command steps get in "$@"; may be repeated',
-        )
+        parser.add_argument("--type", choices=RUN_TYPES, help="for an operation with a data window")
+        parser.add_argument("--from", metavar="DATE", help="a partial reload's first day")
+        parser.add_argument("--to", metavar="DATE", help="a partial reload's last day")
+        parser.add_argument("--as-of", metavar="DATE", help="the business date (default: today)")
+        parser.add_argument("--timezone", help="of those dates (default: the agent group's)")
         parser.add_argument(
             "--wait", action="store_true", help="print the output, and exit as the run did"
         )
@@ -48,7 +46,7 @@ class Command(RotaCommand):
             find(project_named(project).operations.all(), operation),
             by=Actor.command_line(),
             environment=find(Environment.objects.all(), env),
-            request=_request(options),
+            order=_order(options),
         )
         follower = Follower(run, self.stdout, self.stderr)
         if not wait:
@@ -63,12 +61,12 @@ class Command(RotaCommand):
         follower.require_success()
 
 
-def _request(options: dict[str, Any]) -> RunRequest:
+def _order(options: dict[str, Any]) -> RunOrder:
     values = {}
     for pair in options["values"] or ():
         name, equals, value = pair.partition("=")
         if not equals:
             raise Invalid.at(message=f"Expected --set NAME=VALUE, not “{pair}”.")
         values[name] = value
-    given = {"profile": options["profile"], "values": values, "arguments": options["arguments"]}
-    return RunRequest.parse(given)
+    given = {key: options[key] for key in ("profile", "type", "from", "to", "as_of", "timezone")}
+    return RunOrder.parse(given | {"values": values})

@@ -1,0 +1,128 @@
+"""Turns claimed attempts into assignments, and records what each run will go by."""
+
+import logging
+from collections.abc import Collection
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+
+from scheduling.changes import Topic, announce
+from scheduling.engine import sql
+from scheduling.engine.finish import finish
+from scheduling.engine.holdings import Holdings, read_holdings
+from scheduling.engine.marks import read_marks
+from scheduling.messages import Assignment, Grants, Report
+from scheduling.models import Attempt, Run, RunState
+from scheduling.recurrence import Calendar, Timing
+from scheduling.sealing import Unreadable
+from scheduling.shapes import Invalid, stored
+from scheduling.specs import OperationSpec, RunRequest
+from scheduling.specs.inputs import Inputs
+from scheduling.specs.settling import Occasion, settle
+from scheduling.specs.steps import EmailStep, HttpStep, SqlStep
+
+_NOTHING_HELD, _WEEKDAYS = Holdings(), Calendar()
+
+logger = logging.getLogger("rota.agent")
+
+
+class _Claim(NamedTuple):
+    assignment: Assignment
+    project_id: int
+    operation_id: int
+    environment_id: int
+    timing_json: str | None
+    trusted: bool
+    has_holdings: bool
+    has_mark: bool
+
+
+class _ProfileDisabled(Exception):
+    pass
+
+
+def brief(agent_id: int, attempt_ids: Collection[int], now: datetime) -> list[Assignment]:
+    """An attempt that could not start is ended here, with the cause."""
+    extras = len(_Claim._fields) - 1
+    claims = [
+        _Claim(Assignment(*r[:-extras]), *r[-extras:]) for r in sql.assignment_rows(attempt_ids)
+    ]
+    places = {(claim.project_id, claim.environment_id) for claim in claims if claim.has_holdings}
+    holdings = read_holdings(places) if places else {}
+    marked = {claim.operation_id for claim in claims if claim.has_mark}
+    marks = read_marks(marked) if marked else {}
+    ready, settled, refused = [], [], []
+    for claim in claims:
+        held = holdings.get((claim.project_id, claim.environment_id), _NOTHING_HELD)
+        try:
+            settled += _complete(claim, held, marks.get((claim.operation_id, claim.environment_id)))
+            ready.append(claim.assignment)
+        except Exception as error:  # one bad row must not hold up the rest
+            refused.append(Report(claim.assignment.attempt_id, now, *_refusal(error), now))
+    if settled or refused:
+        with transaction.atomic():
+            _record(agent_id, settled, refused)
+    return ready
+
+
+def _complete(claim: _Claim, held: Holdings, mark: datetime | None) -> list[dict[str, Any]]:
+    """Fills in the assignment. Returns the run's new columns, if it has any."""
+    run = claim.assignment
+    run.due_at = run.due_at.replace(tzinfo=run.due_at.tzinfo or UTC)  # SQLite stores no zone
+    spec, request = stored(OperationSpec, run.definition), stored(RunRequest, run.request)
+    if request.profile in spec.profiles and not spec.profiles[request.profile].enabled:
+        raise _ProfileDisabled(request.profile)
+    given = stored(Inputs, run.inputs)
+    calendar = _WEEKDAYS
+    asks_calendar = any(step.when for _, step in spec.every_step())
+    if claim.timing_json and (asks_calendar or request.business_date != "due"):
+        calendar = stored(Timing, claim.timing_json).calendar
+        run.calendar = calendar.to_json()
+    occasion = Occasion(run.due_at, run.timezone, calendar, mark, held.variables, held.secrets)
+    inputs = settle(spec, request, given, occasion)
+    run.grants = _grants(claim, spec, request, inputs, held)
+    if inputs == given:
+        return []
+    run.inputs = inputs.to_json()
+    return [{"id": run.run_id, "inputs": run.inputs, "moves_mark": inputs.window != given.window}]
+
+
+def _grants(
+    claim: _Claim, spec: OperationSpec, request: RunRequest, inputs: Inputs, held: Holdings
+) -> Grants:
+    grants = Grants({n: held.secrets[v.text] for n, v in inputs.values.items() if v.secret})
+    for step in spec.steps_with(request.profile):
+        if isinstance(step, SqlStep):
+            names = held.connections.keys() & set(step.connections.values())
+            grants.connections |= {name: held.connections[name] for name in names}
+        elif isinstance(step, EmailStep):
+            grants.mail_url = settings.ROTA_EMAIL_URL
+        elif isinstance(step, HttpStep):
+            grants.trusted = bool(claim.trusted)
+            grants.allowed_networks = settings.ROTA_ALLOWED_NETWORKS
+    return grants
+
+
+def _refusal(error: Exception) -> tuple[str, str, str]:
+    if isinstance(error, _ProfileDisabled):
+        return RunState.SKIPPED, "profile_disabled", f"Skipped: the profile “{error}” is disabled."
+    if isinstance(error, Invalid | Unreadable):
+        return RunState.FAILED, "not_started", f"It could not start. {' '.join(str(error).split())}"
+    logger.exception("A run's stored definition cannot be read")
+    cause = f"Its stored definition cannot be read ({type(error).__name__})."
+    return RunState.FAILED, "not_started", f"It could not start. {cause}"
+
+
+def _record(agent_id: int, settled: list[dict[str, Any]], refused: list[Report]) -> None:
+    sql.update(Run, [row for row in settled if row["moves_mark"]])
+    sql.update(
+        Run, [{"id": r["id"], "inputs": r["inputs"]} for r in settled if not r["moves_mark"]]
+    )
+    if refused:
+        finish(agent_id, refused)
+        ids = [report.attempt_id for report in refused if report.state == RunState.SKIPPED]
+        Run.objects.filter(attempts__in=sql.each(ids)).update(started_at=None)
+        Attempt.objects.filter(pk__in=sql.each(ids)).delete()
+        announce(Topic.WORK)  # their slots are free again
