@@ -26,7 +26,7 @@ def thin_stranded(now: datetime) -> None:
         changed += late.update(origin=Origin.CATCH_UP)
         by_job: dict[int, list[Run]] = defaultdict(list)
         scheduled = stranded.filter(origin__in=FROM_SCHEDULE, copy=0).order_by("due_at")
-        for run in scheduled.only("job_id", "due_at", "timezone"):
+        for run in scheduled.only("job_id", "due_at", "timezone", "missed_count"):
             assert run.job_id is not None
             by_job[run.job_id].append(run)
         missed = {

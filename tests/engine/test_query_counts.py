@@ -75,3 +75,18 @@ def test_sqlites_work_does_not_grow_with_history(effort_at):
     )
     assert effort_at("10:30:01") < 2 * without
     assert len(history(state="succeeded")) == 2_002
+
+
+def test_an_agents_absence_takes_as_many_queries_for_many_jobs_as_for_few(clock, agent):
+    schedule = make_schedule()
+    agent.stop()
+
+    def counts_over_three_hours():
+        return queries_of(*[lambda: (clock.advance("1h"), tick())] * 3)[1:]
+
+    make_jobs(5, schedule, "few")
+    few = counts_over_three_hours()
+    make_jobs(200, schedule, "many")
+    first_record, growing = counts_over_three_hours()
+    assert first_record <= growing == few[1]
+    assert len(history(state="missed")) == 205
