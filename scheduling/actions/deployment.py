@@ -1,13 +1,13 @@
 """Brings saved definitions into force."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import F, Q, QuerySet
 
 from scheduling.engine import sql
-from scheduling.engine.replan import Terms, refresh, replan
+from scheduling.engine.replan import Terms, refresh, replan, retire
 from scheduling.models import Deployment, Environment, Job, Revision, Schedule
 
 
@@ -42,8 +42,12 @@ class Touched:
 
 def deploy_on_save(touched: Touched, now: datetime) -> None:
     if touched.operations:
+        latest = Revision.objects.filter(
+            operation__in=sql.each(touched.operations), number=F("operation__revision_number")
+        )
+        revisions = dict(latest.values_list("operation", "pk"))
         for environment in Environment.objects.filter(deploys_on_save=True):
-            _pin_latest(touched.operations, environment)
+            pin(revisions, environment)
     if touched.jobs or touched.schedules:
         concerned = Q(pk__in=sql.each(touched.jobs)) | Q(schedule__in=sql.each(touched.schedules))
         jobs = Job.objects.filter(concerned, environment__deploys_on_save=True)
@@ -55,15 +59,23 @@ def deploy_on_save(touched: Touched, now: datetime) -> None:
         refresh(Job.objects.filter(plan__calendar__in=sql.each(touched.calendars)), now)
 
 
-def _pin_latest(operation_ids: Collection[int], environment: Environment) -> None:
-    operations = sql.each(operation_ids)
-    latest = Revision.objects.filter(
-        operation__in=operations, number=F("operation__revision_number")
-    )
-    pins = {
-        pin.operation_id: pin for pin in environment.deployments.filter(operation__in=operations)
-    }
-    for operation_id, revision_id in latest.values_list("operation", "pk"):
-        new = Deployment(operation_id=operation_id, environment_id=environment.pk)
-        pins.setdefault(operation_id, new).revision_id = revision_id
-    sql.save(list(pins.values()))
+def pin(revisions: Mapping[int, int | None], environment: Environment) -> None:
+    """Gives each operation, by id, its revision there. None takes it out of the environment."""
+    existing = environment.deployments.filter(operation__in=sql.each(revisions))
+    pins = {each.operation_id: each for each in existing}
+    changed = []
+    for operation_id, revision_id in revisions.items():
+        row = pins.get(operation_id)
+        if revision_id and not (row and row.revision_id == revision_id):
+            row = row or Deployment(operation_id=operation_id, environment_id=environment.pk)
+            row.revision_id = revision_id
+            changed.append(row)
+    sql.save(changed)
+    if withdrawn := [pk for pk, revision_id in revisions.items() if revision_id is None]:
+        environment.deployments.filter(operation__in=sql.each(withdrawn)).delete()
+
+
+def undeploy(job_ids: Collection[int], now: datetime) -> None:
+    if job_ids:
+        retire(job_ids, now)
+        Job.objects.filter(pk__in=sql.each(job_ids)).update(plan=None, problem="")

@@ -1,0 +1,1 @@
+"""What an environment runs, and what a deployment would change. Only reads."""
