@@ -25,6 +25,7 @@ class SpecForm(Generic[S]):
     `fixed` gives those that the page settles and the form does not show, `first` names those
     that lead the form, and `folded` those that are put away with the advanced ones.
     `dependants` names, for a menu, the input that is cleared and offered afresh when it changes.
+    `extras` gives a template to draw below the fields of a spec, wherever that spec appears.
     """
 
     def __init__(
@@ -37,10 +38,11 @@ class SpecForm(Generic[S]):
         first: Sequence[str] = (),
         folded: Sequence[str] = (),
         dependants: Mapping[str, str] | None = None,
+        extras: Mapping[type[Spec], str] | None = None,
     ) -> None:
         self.spec, self.choices, self.fixed = spec, choices or {}, fixed or {}
         self.suggested, self.first, self.folded = suggested or {}, first, folded
-        self.dependants = dependants or {}
+        self.dependants, self.extras = dependants or {}, extras or {}
         self.inputs: dict[str, list[str]] = {}
         self.errors: dict[str, list[str]] = {}
         self.clashes: dict[str, list[str]] = {}

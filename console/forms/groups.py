@@ -42,6 +42,10 @@ class Group(Field):
         return not self.slot.nullable or "true" in self.own("present")
 
     @property
+    def extra(self) -> str:
+        return self.form.extras.get(self.spec, "")
+
+    @property
     def presets(self) -> dict[str, dict[str, Any]]:
         return dict(getattr(self.spec, "presets", {}))
 

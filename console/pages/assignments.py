@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from console.pages import warnings
 from console.pages.acting import action, toast
 from console.pages.headings import page_of
 from console.pages.job_drafts import should_wait
@@ -24,6 +25,7 @@ def page_with_jobs(thing: Operation | Schedule) -> dict[str, Any]:
     shown = list(own[: _MOST_SHOWN + 1])
     return page_of(thing, *shown) | {
         "jobs": shown[:_MOST_SHOWN],
+        **warnings.about(shown),
         "troubles": job_table.troubles(shown),
         "has_more_jobs": len(shown) > _MOST_SHOWN,
         "candidates": unassigned.order_by("name").values_list("pk", "name"),

@@ -22,7 +22,7 @@ S = TypeVar("S", bound=Spec)
 
 @dataclass(frozen=True)
 class Preview:
-    """A panel beside the form that follows what is typed."""
+    """Something drawn from what is typed, before it is saved."""
 
     template: str
     facts: Callable[[dict[str, Any]], dict[str, Any]]
@@ -36,19 +36,21 @@ def edit(
     save: Callable[[S], Definition],
     page: Mapping[str, Any],
     preview: Preview | None = None,
+    trial: Preview | None = None,
 ) -> HttpResponse:
     """Shows the form, reshapes it, previews it or saves it, as the request asks.
 
     `page` comes from `creating` or `changing`, and may add a `description`, a `caution`, and
-    links to edit related things `elsewhere`.
+    links to edit related things `elsewhere`. `preview` follows the typing; `trial` answers the
+    form's Test button.
     """
     if request.method != "POST":
         form.fill(initial)
     elif "_edit" in request.POST:
         form.receive(request.POST).edit(request.POST["_edit"])
         return render(request, "forms/fields.html", {"form": form})
-    elif preview and "_preview" in request.POST:
-        return render(request, preview.template, preview.facts(form.receive(request.POST).draft()))
+    elif asked := {"preview": preview, "trial": trial}.get(request.POST.get("_show", "")):
+        return render(request, asked.template, asked.facts(form.receive(request.POST).draft()))
     else:
         with form.receive(request.POST).showing_problems():
             saved = save(form.parse())

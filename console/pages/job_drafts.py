@@ -13,8 +13,8 @@ from scheduling.shapes import Invalid
 _TEMPLATE = "jobs/draft.html"
 
 
-def with_new_schedule() -> Preview:
-    schedule = outlook.preview(None)
+def with_new_schedule(project: Project | None) -> Preview:
+    schedule = outlook.preview(project)
 
     def facts(draft: dict[str, Any]) -> dict[str, Any]:
         found = schedule.facts(draft)

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from console.forms import SpecForm
 from console.lists import Empty
-from console.pages import editing, job_drafts, runs
+from console.pages import editing, job_drafts, queries, runs, warnings
 from console.pages.headings import page_of
 from console.pages.requests import actor, chosen
 from console.pages.sections import in_a_project, show_list
@@ -60,18 +60,23 @@ def unscheduled(request: HttpRequest) -> HttpResponse:
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(jobs.rows(), pk=pk)
     context = page_of(job) | runs.recent(request, job) | {"troubles": jobs.troubles([job])}
-    return render(request, "jobs/job.html", context)
+    return render(request, "jobs/job.html", context | warnings.about([job]))
 
 
 def new(request: HttpRequest) -> HttpResponse:
     projects = Project.objects.order_by("pk")
     inside = chosen(projects, request.GET["project"]) if "project" in request.GET else None
     project = inside or projects.first()
+    if request.method == "POST":
+        typed = request.POST.get("project", "").strip()
+        project = next((each for each in projects if each.name == typed), None)
     description = "Rota creates the operation and the schedule behind it, to refine or reuse later."
     return editing.edit(
         request,
         SpecForm(
             NewJobSpec,
+            choices=queries.menu(project),
+            extras=queries.HELP,
             suggested={"project": list(editing.names(projects))},
             first=("command", "name", "triggers", "timezone"),
         ),
@@ -82,7 +87,8 @@ def new(request: HttpRequest) -> HttpResponse:
         },
         save=lambda spec: new_job(spec, by=actor(request)),
         page=editing.creating("job", inside) | {"description": description},
-        preview=job_drafts.with_new_schedule(),
+        preview=job_drafts.with_new_schedule(project),
+        trial=queries.trial(project, by=actor(request)),
     )
 
 

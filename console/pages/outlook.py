@@ -60,12 +60,9 @@ class Effect(NamedTuple):
 
 def preview(project: Project | None, saved: Schedule | None = None) -> Preview:
     def facts(draft: dict[str, Any]) -> dict[str, Any]:
-        # Whatever else the form holds may still be blank or wrong.
-        data = {key: value for key, value in draft.items() if key in _ABOUT_TIMES}
         now = clock.now()
         try:
-            spec = ScheduleSpec.parse({**data, "name": "Preview"})
-            terms = Drafts(project, now).terms(spec, saved)
+            terms = draft_terms(draft, project, saved, now)
         except Invalid as error:
             return obstacles(error)
         zones = Zones()
@@ -73,6 +70,14 @@ def preview(project: Project | None, saved: Schedule | None = None) -> Preview:
         return {"outlook": Outlook.of(terms, zones, now), **effects}
 
     return Preview("schedules/draft.html", facts)
+
+
+def draft_terms(
+    draft: dict[str, Any], project: Project | None, saved: Schedule | None, now: datetime
+) -> Terms:
+    # Whatever else the form holds may still be blank or wrong.
+    data = {key: value for key, value in draft.items() if key in _ABOUT_TIMES}
+    return Drafts(project, now).terms(ScheduleSpec.parse({**data, "name": "Preview"}), saved)
 
 
 def _effects(saved: Schedule, terms: Terms, zones: Zones, now: datetime) -> dict[str, Any]:

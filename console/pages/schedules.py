@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from console.forms import SpecForm
 from console.lists import Empty
-from console.pages import editing, outlook
+from console.pages import editing, outlook, queries
 from console.pages.assignments import page_with_jobs
 from console.pages.requests import actor, chosen
 from console.pages.sections import in_a_project, show_list
@@ -58,6 +58,7 @@ def new(request: HttpRequest, project: Project) -> HttpResponse:
         save=save,
         page=editing.creating("schedule", inside or project) | {"caution": caution},
         preview=outlook.preview(project),
+        trial=queries.trial(project, by=actor(request)),
     )
 
 
@@ -72,12 +73,14 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         ),
         page=editing.changing(schedule),
         preview=outlook.preview(schedule.project, schedule),
+        trial=queries.trial(schedule.project, schedule, by=actor(request)),
     )
 
 
 def _form(project: Project) -> SpecForm[ScheduleSpec]:
     return SpecForm(
         ScheduleSpec,
-        choices={"calendar": editing.names(project.calendars.all())},
+        choices={"calendar": editing.names(project.calendars.all()), **queries.menu(project)},
+        extras=queries.HELP,
         first=("name", "description", "triggers", "timezone", "start_date", "end_date", "calendar"),
     )

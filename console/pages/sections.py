@@ -22,6 +22,8 @@ _PROJECT_TABS = {
     "Jobs": "jobs",
     "History": "runs",
     "Calendars": "calendars",
+    "Variables": "variables",
+    "Connections": "connections",
 }
 
 

@@ -37,7 +37,7 @@ function preview(form) {
   if (!target) return;
   clearTimeout(pendingPreview);
   pendingPreview = setTimeout(
-    () => post(form, target, { _preview: "1" }).catch(() => {}),
+    () => post(form, target, { _show: "preview" }).catch(() => {}),
     PREVIEW_AFTER_MS,
   );
 }
@@ -45,6 +45,14 @@ function preview(form) {
 on("click", "[data-edit]", (button) => reshape(button.form, button.dataset.edit));
 on("change", "[data-reshapes]", (control) => reshape(control.form, control.dataset.reshapes));
 on("input", "form[data-spec-form]", preview);
+
+on("click", "[data-trial] button", (button) => {
+  const result = button.parentElement.querySelector("[role=status]");
+  result.textContent = "Asking…";
+  post(button.form, result, { _show: "trial" }).catch(() => result.replaceChildren());
+});
+// The answer was to what the form held before.
+on("input", "form[data-spec-form]", (form) => form.querySelector("[data-trial] [role=status]")?.replaceChildren());
 
 // A suggestion beside the form puts its value into the input that it names.
 on("click", "[data-fill]", (button) => {

@@ -1,5 +1,5 @@
 from scheduling.models import Cue, Job, Operation, Project, Schedule
-from tests.support.factories import make_job, make_operation, make_schedule
+from tests.support.factories import make_job, make_operation, make_project, make_schedule
 
 
 def test_one_page_creates_the_project_operation_schedule_and_job(visitor):
@@ -95,3 +95,25 @@ def test_a_new_job_keeps_the_choice_to_wait(visitor):
         "/jobs/new/", {"command": "true", "name": "poll", "starting_deadline": "unlimited"}
     )
     assert Job.objects.get().spec.dump()["starting_deadline"] == "unlimited"
+
+
+def test_two_jobs_of_an_operation_on_one_instant_get_a_warning(visitor):
+    operation = make_job("daily", "0 1 * * *").operation
+    sundays = make_job("sundays", "0 1 * * sun", operation=operation)
+    for url in (f"/{each.scope}s/{each.pk}/" for each in (sundays, operation, sundays.schedule)):
+        assert "never runs twice at once" in visitor.open(url).text
+    saved = visitor.save(
+        f"/schedules/{sundays.schedule_id}/edit/", {"triggers.0.expression": "0 3 * * sun"}
+    )
+    assert "never runs twice at once" not in saved.text
+
+
+def test_a_job_that_would_break_the_spacing_is_refused_with_both_jobs(visitor):
+    operation = make_operation(project=make_project(spacing={"at_least": "4h"}))
+    make_job("daily", "0 1 * * *", operation=operation)
+    make_schedule("sundays", "0 3 * * sun")
+    typed = {"name": "weekly", "operation": "load", "schedule": "sundays"}
+    page = visitor.refused(f"/jobs/add/?project={operation.project_id}", typed)
+    assert all(word in page.text_of("form-problems") for word in ("daily", "weekly", "03:00"))
+    rule = visitor.open(f"/operations/{operation.pk}/").text_of("spacing")
+    assert rule == "Spacing: 4 hours apart (the project's rule)"

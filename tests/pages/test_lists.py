@@ -22,10 +22,10 @@ QUERIES = {
     "/projects/{project}/calendars/": 6,
     "/projects/{project}/jobs/": 9,
     "/projects/{project}/runs/": 13,
-    "/operations/{operation}/": 15,
-    "/schedules/{schedule}/": 10,
-    "/schedules/{schedule}/edit/": 12,
-    "/jobs/{job}/": 11,
+    "/operations/{operation}/": 18,
+    "/schedules/{schedule}/": 13,
+    "/schedules/{schedule}/edit/": 13,
+    "/jobs/{job}/": 14,
 }
 
 

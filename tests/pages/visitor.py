@@ -30,8 +30,8 @@ class Visitor:
         assert response.status_code == 422
         return Page(response)
 
-    def preview(self, url, typed=None):
-        return Page(self.submit(url, {**(typed or {}), "_preview": "1"}))
+    def preview(self, url, typed=None, show="preview"):
+        return Page(self.submit(url, {**(typed or {}), "_show": show}))
 
     def press(self, url, **data):
         """The toast or the question that a button brings up."""
