@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from console.pages import settings
+
+urlpatterns = [path("settings/", settings.edit, name="settings")]

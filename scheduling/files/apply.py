@@ -1,6 +1,7 @@
 """Makes a project what its file says, all or nothing."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.db import transaction
 from scheduling.actions import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.projects import put_project
+from scheduling.actions.spacing import coincidences
 from scheduling.files.project_file import ProjectFile
 from scheduling.files.sections import SECTIONS
 from scheduling.files.toggles import apply_toggles
@@ -34,7 +36,12 @@ class Effect:
 
 
 def apply(
-    file: ProjectFile, *, by: Actor, prune: bool = False, dry_run: bool = False
+    file: ProjectFile,
+    *,
+    by: Actor,
+    prune: bool = False,
+    dry_run: bool = False,
+    warn: Callable[[str], object] = lambda _: None,
 ) -> list[Effect]:
     """A dry run does all of the work and rolls it back, so it meets the same refusals."""
     with transaction.atomic():
@@ -45,8 +52,17 @@ def apply(
             if prune:
                 for section in reversed(SECTIONS):
                     section.prune(change, project, file.wishes[section.key])
+        if dry_run:
+            _warn_of_coincidences(project, change, warn)
         transaction.set_rollback(dry_run)
+    if not dry_run:  # the scheduler need not wait for this
+        _warn_of_coincidences(project, change, warn)
     return [_effect(entry) for entry in change.entries]
+
+
+def _warn_of_coincidences(project: Project, change: Change, warn: Callable[[str], object]) -> None:
+    for warning in coincidences(project.operations.all(), change.now):
+        warn(warning)
 
 
 def _put_project(change: Change, file: ProjectFile, prune: bool) -> Project:

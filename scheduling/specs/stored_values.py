@@ -60,3 +60,8 @@ class ConnectionSpec(StoredValueSpec):
         AfterValidator(_database_url),
         Hint(placeholder="postgresql://user:password@host/database"),
     ] = Field(title="URL", description=_WRITE_ONLY, repr=False)
+
+
+SPECS: dict[str, type[StoredValueSpec]] = {
+    spec.kind: spec for spec in (VariableSpec, SecretSpec, ConnectionSpec)
+}

@@ -1,9 +1,7 @@
 from scheduling.actions.values import save_value
 from scheduling.models import AgentGroup, Environment
-from scheduling.specs.stored_values import ConnectionSpec, SecretSpec, VariableSpec
+from scheduling.specs.stored_values import SPECS
 from tests.support.factories import ADMIN, make_project
-
-SPECS = {spec.kind: spec for spec in (VariableSpec, SecretSpec, ConnectionSpec)}
 
 
 def store(kind, name, text, environment=None, project=None):

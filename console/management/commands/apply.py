@@ -28,12 +28,17 @@ class Command(RotaCommand):
         with document.locating():
             wanted = ProjectFile.parse(document.data)
             open_installation(create=True)
-            effects = apply(wanted, by=Actor.command_line(), prune=prune, dry_run=dry_run)
+            effects = apply(
+                wanted, by=Actor.command_line(), prune=prune, dry_run=dry_run, warn=self._warn
+            )
         counts = Counter(effect.action for effect in effects)
         total = ", ".join(f"{count:,} {action}" for action, count in counts.items()) or "no changes"
         ending = " This was a dry run: nothing was saved." if dry_run else ""
         lines = [*map(_line, effects), f"{wanted.project.name}: {total}.{ending}"]
         self.stdout.write("\n".join(lines))
+
+    def _warn(self, text: str) -> None:
+        self.stderr.write(f"rota: warning: {text}")
 
 
 def _line(effect: Effect) -> str:

@@ -2,8 +2,18 @@ from typing import Any
 
 from scheduling.files.sections.base import Section
 from scheduling.files.sections.definitions import Calendars, Jobs, Operations, Schedules
+from scheduling.files.sections.values import Connections, Environments, Secrets, Variables
 
 # Each may refer to those before it: they are applied in this order, and pruned in reverse.
-SECTIONS: tuple[Section[Any], ...] = (Calendars(), Operations(), Schedules(), Jobs())
+SECTIONS: tuple[Section[Any], ...] = (
+    Variables(),
+    Secrets(),
+    Connections(),
+    Environments(),
+    Calendars(),
+    Operations(),
+    Schedules(),
+    Jobs(),
+)
 
 __all__ = ["SECTIONS", "Section"]
