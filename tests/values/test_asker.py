@@ -44,7 +44,8 @@ def test_a_running_service_fires_what_the_query_says(service, sqlite_file):
         schedules:
           soon:
             timezone: Asia/Tokyo
-            triggers: [{{kind: sql, connection: days, query: "SELECT datetime(:now, '+2 seconds')"}}]
+            triggers:
+              - {{kind: sql, connection: days, query: "SELECT datetime(:now, '+2 seconds')"}}
         jobs:
           Post: {{operation: post, schedule: soon}}
     """)
