@@ -24,6 +24,7 @@ _POLL = 5
 _PROGRESS = 0.15
 _CHILD_POLL = 0.5
 _RETRY = 1
+_SLOW = 1
 
 logger = logging.getLogger("rota.agent")
 
@@ -47,11 +48,15 @@ class Agent:
     def running(self) -> int:
         return len(self._tasks)
 
+    @property
+    def leaving(self) -> bool:
+        return self._leaving
+
     async def run(self) -> None:
         hello = Hello(self._folder.identity, socket.gethostname(), self._capacity, boot_id())
         try:
             await self._ask(self._link.greet, hello, self._folder.kept(), self._woken)
-            self._folder.forget()
+            self._folder.forget_all()
             while not await self._exchange():
                 await self._rest()
             await self._ask(self._link.close)
@@ -79,23 +84,31 @@ class Agent:
             if not self._cut_off:
                 logger.warning("Cannot reach the engine, and will keep trying: %r", error)
             self._cut_off = True
-            self._outbox.keep_results()
+            self._keep_results()
         else:
             if self._cut_off:
                 logger.info("Reached the engine again")
             self._cut_off = False
-            self._outbox.delivered()
+            self._outbox.delivered(message.reports)
             self._workshop.set_clock(orders.now, asked, datetime.now(UTC))
             self._follow(orders)
-        return self._leaving and not self._attempts
+        is_settled = self._cut_off or not self._outbox.reports
+        return self._leaving and is_settled and not self._attempts
 
-    def _message(self) -> Exchange:
-        with_progress, self._progress_due = self._progress_due, False
+    def _keep_results(self) -> None:
+        self._gather(with_progress=False)
+        self._outbox.keep_results()
+
+    def _gather(self, with_progress: bool) -> None:
         attempts = self._attempts.values()
         self._outbox.add(a.report() for a in attempts if a.ended or (with_progress and a.has_news))
         self._attempts = {
             pk: attempt for pk, attempt in self._attempts.items() if not attempt.ended
         }
+
+    def _message(self) -> Exchange:
+        self._gather(self._progress_due)
+        self._progress_due = False
         attempts = self._attempts.values()
         children = [turn.child for a in attempts for turn in a.turns.values() if turn.child]
         free = 0 if self._leaving else self._capacity - sum(a.needs_a_slot for a in attempts)
@@ -155,6 +168,7 @@ class Agent:
     async def _ask(self, function: Callable[..., T], *args: Any) -> T:
         answer = self._loop.run_in_executor(self._thread, function, *args)
         # A slow database is no reason for `serve` to restart the agent and lose its work.
-        while not (await asyncio.wait([answer], timeout=_POLL))[0]:
+        while not (await asyncio.wait([answer], timeout=_SLOW))[0]:
             pulse.beat()
+            self._keep_results()
         return answer.result()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -37,7 +38,7 @@ class Attempt:
         # Why it was stopped, and the first failure that counts.
         self._stop: Stop | None = None
         self._failure: Stop | None = None
-        self._deadline = float("inf")
+        self._deadline = math.inf
         self._timer: asyncio.TimerHandle | None = None
         self._out_of_time = False
 
@@ -78,9 +79,7 @@ class Attempt:
             self._brief = Brief(self._assignment)
             await self._run_stages()
         except Exception as error:  # whatever goes wrong, the run must end and say so
-            logger.exception("Run %s could not be carried out", self._assignment.run_id)
-            cause = f"The agent could not carry it out ({type(error).__name__}): see its log."
-            self._failure = Stop("failed", cause)
+            self._failure = Stop("failed", self._own_fault(error))
         if self._timer:
             self._timer.cancel()
         if self._failure:
@@ -129,41 +128,50 @@ class Attempt:
         profile = self._brief.request.profile
         if profile and step.name in self._brief.operation.profiles[profile].skip_steps:
             return f"The profile “{profile}” skips it."
-        if self._stop and (self._out_of_time or not step.always):
+        if self._stop:
             self._failure = self._failure or self._stop
-            return "The run was stopped before it."
+            if self._out_of_time or not step.always:
+                return "The run was stopped before it."
         if self._failure and not step.always:
             return "An earlier step failed."
         allowed = self._brief.allows(step, self._report.steps)
         return "" if allowed else f"Its condition does not hold: {step.when}"
 
     async def _take_turn(self, index: int, step: Step, result: StepResult) -> None:
-        deadline, timer = self._deadline, None
-        if step.timeout:
-            deadline = min(deadline, time.monotonic() + step.timeout.total_seconds())
-        masker = Masker(self._secrets)
+        own = time.monotonic() + step.timeout.total_seconds() if step.timeout else math.inf
+        deadline, timer, masker = min(own, self._deadline), None, Masker(self._secrets)
         turn = Turn(self._workshop, self._brief, index, result, self._log, masker, deadline)
         if step.timeout:
             late = Stop("timed_out", f"It took longer than {format_duration(step.timeout)}.")
-            timer = asyncio.get_running_loop().call_at(deadline, turn.stop, late)
+            timer = asyncio.get_running_loop().call_at(own, turn.stop, late)
         self.turns[index] = turn
         result.state, result.started_at = "running", self._workshop.now()
         self.moved_on()
-        try:
-            outcome = await RUNNERS[step.kind](step, turn)
-            outputs = accept_outputs(outcome.outputs, self._brief)
-        except (OSError, ValueError) as error:
-            outcome, outputs = Outcome(str(error)), {}
-        finally:
-            del self.turns[index]
-            if timer:
-                timer.cancel()
+        outcome = await self._perform(step, turn)
+        del self.turns[index]
+        if timer:
+            timer.cancel()
         turn.flush()
         result.finished_at, result.exit_code = self._workshop.now(), outcome.exit_code
-        result.outputs = {name: masker.mask(text) for name, text in outputs.items()}
-        self._brief.values |= outputs
+        result.outputs = {name: masker.mask(text) for name, text in outcome.outputs.items()}
+        self._brief.values |= outcome.outputs
         failure = Stop("failed", outcome.failure) if outcome.failure else None
         self._settle(step, result, turn.stopped or failure)
+
+    async def _perform(self, step: Step, turn: Turn) -> Outcome:
+        outcome = Outcome()
+        try:
+            outcome = await RUNNERS[step.kind](step, turn)
+            outcome.outputs = accept_outputs(outcome.outputs, self._brief)
+        except (OSError, ValueError) as error:
+            return Outcome(outcome.failure or str(error), outcome.exit_code)
+        except Exception as error:  # its neighbours and the clean-up must still be seen through
+            return Outcome(self._own_fault(error))
+        return outcome
+
+    def _own_fault(self, error: Exception) -> str:
+        logger.exception("Run %s could not be carried out", self._assignment.run_id)
+        return f"The agent could not carry it out ({type(error).__name__}): see its log."
 
     def _settle(self, step: Step, result: StepResult, fault: Stop | None) -> None:
         self.moved_on()

@@ -52,7 +52,7 @@ class Brief:
         """As `texts`, but settings, dates and instants have their types."""
         typed: dict[str, Any] = self.texts(step)
         for name, setting in self.operation.settings.items():
-            if setting.type != "secret":
+            if setting.type != "secret" and name in typed:
                 typed[name] = setting.read(typed[name])
         for name in typed.keys() & {"ROTA_DUE_AT", "ROTA_WINDOW_START", "ROTA_WINDOW_END"}:
             typed[name] = datetime.fromisoformat(typed[name])

@@ -27,9 +27,11 @@ class Outbox:
                 report.chunks = [c for c in chunks if not LOG_HEAD <= c.position < tail]
             self._reports[report.attempt_id] = report
 
-    def delivered(self) -> None:
-        self._reports.clear()
-        self._folder.forget()
+    def delivered(self, reports: Iterable[Report]) -> None:
+        for report in reports:
+            if self._reports[report.attempt_id] is report:  # a later one may have come meanwhile
+                del self._reports[report.attempt_id]
+                self._folder.forget(report.attempt_id)
 
     def keep_results(self) -> None:
         try:

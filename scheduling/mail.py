@@ -37,7 +37,7 @@ class MailServer:
             port = _PORTS[parts.scheme] if parts.port is None else parts.port
             user, password = unquote(parts.username or ""), unquote(parts.password or "")
             fallback = user if "@" in user else f"rota@{socket.gethostname()}"
-            sender = parse_qs(parts.query).get("from", [fallback])[0]
+            sender = parse_qs(parts.query.replace("+", "%2B")).get("from", [fallback])[0]
             return cls(parts.scheme, parts.hostname, port, sender, user, password)
         except ValueError:
             raise MailError(
@@ -58,6 +58,8 @@ class MailServer:
                 refused = server.send_message(message)
         except smtplib.SMTPRecipientsRefused as error:
             refused = error.recipients
+        except UnicodeEncodeError:
+            raise MailError("The user and password in ROTA_EMAIL_URL must be ASCII.") from None
         except OSError as error:
             raise MailError(f"The mail server {self.host} did not take it: {error}") from None
         if refused:

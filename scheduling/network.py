@@ -15,17 +15,25 @@ def reachable_addresses(host: str, port: int, allowed_networks: str) -> list[str
 
     Raises `OutOfReach` if any address of the host is neither public nor allowed.
     """
-    networks = [ip_network(text, False) for text in allowed_networks.replace(",", " ").split()]
+    try:
+        networks = [ip_network(text, False) for text in allowed_networks.replace(",", " ").split()]
+    except ValueError as error:
+        raise OutOfReach(f"ROTA_ALLOWED_NETWORKS is faulty: {error}.") from None
     found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
     for address in map(_unwrapped, addresses):
-        is_public = address.is_global and not address.is_multicast
-        if not (is_public or any(address in network for network in networks)):
+        if not (_is_public(address) or any(address in network for network in networks)):
             raise OutOfReach(
                 f"{host} has a private, loopback or link-local address ({address}). "
                 "An administrator can allow it in ROTA_ALLOWED_NETWORKS."
             )
     return addresses
+
+
+def _is_public(address: IPv4Address | IPv6Address) -> bool:
+    """`is_global` alone lets through ::127.0.0.1, fec0::1 and multicast."""
+    is_site_local = isinstance(address, IPv6Address) and address.is_site_local
+    return address.is_global and not (address.is_multicast or address.is_reserved or is_site_local)
 
 
 def _unwrapped(text: str) -> IPv4Address | IPv6Address:

@@ -45,7 +45,7 @@ def send(
             print(end="" if text.endswith("\n") else "\n")
     except OutOfReach as error:
         raise StepFailed(str(error)) from None
-    except httpx.InvalidURL as error:
+    except (httpx.InvalidURL, UnicodeError) as error:
         raise StepFailed(f"The address is not valid: {error}.") from None
     except (httpx.HTTPError, OSError) as error:
         raise StepFailed(f"The request failed: {str(error) or type(error).__name__}") from None

@@ -26,9 +26,16 @@ class Family:
         import psutil
 
         self._known = _find(self.mark, self.leader, self._known)
-        for process in self._known:
-            with suppress(psutil.Error):
-                process.send_signal(number)
+        # Elders first, and the leader's group as one: a shell that saw its child end before it
+        # got the signal itself would go on to its next command.
+        group_is_told = False
+        for process in sorted(self._known, key=lambda each: (each.create_time(), each.pid)):
+            with suppress(psutil.Error, OSError):
+                if not self.leader or os.getpgid(process.pid) != self.leader:
+                    process.send_signal(number)
+                elif not group_is_told:
+                    os.killpg(self.leader, number)
+                    group_is_told = True
         return bool(self._known)
 
     def any_left(self) -> bool:

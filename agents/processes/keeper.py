@@ -15,6 +15,8 @@ from agents.processes.helpers import start_helper
 
 # Reading in gulps spares a busy agent a context switch for every line.
 _GULP = 0.05
+# `select` refuses a wait of years on some systems.
+_LONGEST_WAIT = 3_600
 
 
 class Keeper:
@@ -48,7 +50,7 @@ def main() -> None:
     unread = b""
     while True:
         soonest = min(watched.values(), default=None)
-        wait = max(0, soonest[0] - time.monotonic()) if soonest else None
+        wait = min(max(0, soonest[0] - time.monotonic()), _LONGEST_WAIT) if soonest else None
         if select.select([0], [], [], wait)[0]:
             if not (heard := os.read(0, 2**16)):
                 break

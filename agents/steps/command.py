@@ -37,7 +37,10 @@ async def run(step: CommandStep, turn: Turn) -> Outcome:
     finally:
         pipe.close()
     failure = "" if code in step.success_codes else f"The command {describe_exit(code)}."
-    return Outcome(failure, code, _read_values(handed_on))
+    try:
+        return Outcome(failure, code, _read_values(handed_on))
+    except ValueError as error:
+        return Outcome(failure or str(error), code)
 
 
 def _start(
@@ -45,7 +48,9 @@ def _start(
 ) -> "subprocess.Popen[bytes]":
     argv = ("/bin/sh", "-c", step.command, "sh") if step.command else step.argv
     home = turn.workshop.basics["HOME"]
-    directory = str(Path(home, step.directory.removeprefix("~/"))) if step.directory else home
+    directory = home
+    if step.directory not in (None, "~"):
+        directory = str(Path(home, str(step.directory).removeprefix("~/")))
     with ExitStack() as stack:
         stdin = subprocess.DEVNULL
         if step.stdin:  # a file, so that a command which never reads holds nothing up
@@ -68,14 +73,12 @@ def _start(
 
 
 def _read_values(path: str) -> dict[str, str]:
-    try:
-        # Not blocking, in case the command has put a named pipe there.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    except FileNotFoundError:
+    # Opening a named pipe that the command had put there would hold up the whole agent.
+    if not os.path.isfile(path):  # noqa: PTH113 (several times quicker, and asked of every step)
         return {}
-    Path(path).unlink()
-    with os.fdopen(descriptor, encoding="utf-8", errors="replace") as file:
+    with Path(path).open(encoding="utf-8", errors="replace") as file:
         text = file.read(MOST_VALUE_BYTES + 1)
+    Path(path).unlink()
     if len(text) > MOST_VALUE_BYTES:
         raise ValueError(TOO_MUCH)
     lines = [line.partition("=") for line in text.split("\n") if line.strip()]

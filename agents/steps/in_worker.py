@@ -24,7 +24,8 @@ async def call(
             async with turn.working_in(worker.family):
                 order = function, args, kwargs, environment | {MARK: worker.family.mark}
                 reply = await worker.call(order, turn.hear)
-            worker.usable &= turn.stopped is None
+                if turn.stopped:  # one that caught the interruption would wait for another call
+                    worker.close()
         finally:
             pool.give_back(worker)
         if "exit_code" in reply:

@@ -45,6 +45,12 @@ class Worker:
         self.output.listener = _ignore
         return reply
 
+    def still_usable(self) -> bool:
+        """It may have died since the loop last looked."""
+        if self.usable:
+            self._read()
+        return self.usable
+
     def close(self) -> None:
         self.usable = False
         if self._line.fileno() >= 0:
@@ -53,7 +59,9 @@ class Worker:
 
     def _read(self) -> None:
         try:
-            heard = self._line.recv(2**16)
+            heard = self._line.recv(2**16, socket.MSG_DONTWAIT)
+        except BlockingIOError:
+            return
         except ConnectionError:
             heard = b""
         if not heard:
@@ -77,7 +85,7 @@ class Pool:
     async def take(self, key: Hashable) -> Worker:
         """A worker that has served none but this key."""
         for worker in reversed(self._idle):
-            if worker.key == key and worker.usable:
+            if worker.key == key and worker.still_usable():
                 del self._idle[worker]
                 return worker
         if self._nursery.poll() is not None:
@@ -93,7 +101,7 @@ class Pool:
         worker.family.leader = (await worker.reply()).get("pid", 0)
         if not worker.family.leader:
             _dismiss(worker)
-            raise OSError("a worker process could not be started")
+            raise OSError("The agent could not start a Python process.")
         return worker
 
     def give_back(self, worker: Worker) -> None:

@@ -16,6 +16,11 @@ from agents.workers.code import Code
 from agents.workers.surroundings import Surroundings
 
 _IMPORTING = importlib.__file__
+_BUILT_IN = "agents.clients."
+# More than the agent accepts of either, so that it can say so, but too little to burden it.
+_LONGEST_TEXT = 2**17
+# Seconds that threads which were left running have to end.
+_LAST_ORDERS = 10
 
 
 class StepFailed(Exception):
@@ -28,9 +33,9 @@ def serve(line: int, output: int) -> None:
     for stream in (1, 2):
         os.dup2(output, stream)
     os.close(output)
-    sys.stdout, sys.stderr = (
+    streams = sys.stdout, sys.stderr = [
         os.fdopen(stream, "w", 1, "utf-8", "replace", closefd=False) for stream in (1, 2)
-    )
+    ]
     # So that `finally` blocks run, and drivers cancel their queries.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     code, surroundings, pid = Code(), Surroundings(), os.getpid()
@@ -39,8 +44,23 @@ def serve(line: int, output: int) -> None:
         while os.getpid() == pid:  # a function's own fork must not answer too
             os.write(line, json.dumps(reply).encode() + b"\n")
             if reply.get("spent"):
-                return
+                break
             reply = _answer(code, surroundings, *pickle.load(calls))
+            for each in streams:
+                if not each.closed:
+                    each.flush()
+            if any(each.closed for each in streams) or _has_company():
+                reply["spent"] = True
+    signal.alarm(_LAST_ORDERS)
+
+
+def _has_company() -> bool:
+    """What is left running would print into the next run's log, and might see its values."""
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return threading.active_count() > 1
+    return True
 
 
 def _answer(
@@ -65,15 +85,12 @@ def _answer(
     except StepFailed as failure:
         reply["failure"] = str(failure)
     except BaseException as error:
-        traceback.print_exception(type(error), error, _past_our_frames(error))
-        reply["failure"] = traceback.format_exception_only(error)[-1].strip()
+        if not (isinstance(error, KeyboardInterrupt) and function.startswith(_BUILT_IN)):
+            _print_traceback(error)
+        reply["failure"] = _headline(error)
         reply["spent"] = isinstance(error, KeyboardInterrupt | ImportError | MemoryError)
     code.note_new_modules()
-    sys.stdout.flush()
-    sys.stderr.flush()
-    # A thread that is left running would print into the next run's log, and see its values.
-    reply["spent"] = reply.get("spent") or threading.active_count() > 1
-    return reply
+    return reply | {"failure": reply.get("failure", "")[:_LONGEST_TEXT]}
 
 
 def _awaited(result: Any) -> Any:
@@ -89,17 +106,24 @@ def _outputs(result: Any) -> dict[str, str]:
         print(result)
     if not isinstance(result, dict):
         return {}
-    return {
-        str(name): json.dumps(value, default=str)
-        if isinstance(value, bool | list | tuple | dict)
-        else str(value)
-        for name, value in result.items()
-        if value is not None
-    }
+    outputs, room = {}, _LONGEST_TEXT
+    for name, value in result.items():
+        if value is not None and room > 0:
+            is_data = isinstance(value, bool | list | tuple | dict)
+            text = (json.dumps(value, default=str) if is_data else str(value))[:room]
+            outputs[str(name)] = text
+            room -= len(str(name)) + len(text)
+    return outputs
 
 
-def _past_our_frames(error: BaseException) -> Any:
+def _headline(error: BaseException) -> str:
+    """Not the source that a syntax error quotes before it, nor the notes after it."""
+    lines = traceback.format_exception_only(error)
+    return next(line for line in lines if not line.startswith(" ")).strip()
+
+
+def _print_traceback(error: BaseException) -> None:
     frames, ours = error.__traceback__, (os.path.dirname(__file__), "<frozen importlib", _IMPORTING)  # noqa: PTH120
     while frames and frames.tb_frame.f_code.co_filename.startswith(ours):
         frames = frames.tb_next
-    return frames
+    traceback.print_exception(type(error), error, frames)

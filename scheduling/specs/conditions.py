@@ -74,15 +74,24 @@ def holds(
     )
     for operator in (ast.Eq, ast.NotEq):
         evaluator.operators[operator] = _of_like_kinds(evaluator.operators[operator])
+    evaluator.operators[ast.Mod] = _remainder
     try:
         result = evaluator.eval(expression, _parse(expression).body)
     except simpleeval.NameNotDefined as error:
         raise ValueError(f"there is no value “{error.name}”") from None
-    except (simpleeval.InvalidExpression, ArithmeticError, TypeError) as error:
+    except (simpleeval.InvalidExpression, ArithmeticError, TypeError, RecursionError) as error:
         raise ValueError(str(error)) from None
     if isinstance(result, str):  # the text "false" would count as true
         raise ValueError("it gives text, where true or false is needed")
+    if callable(result):
+        raise ValueError('it names a function without calling it, as in failed("load")')
     return bool(result)
+
+
+def _remainder(left: Any, right: Any) -> Any:
+    if isinstance(left, str):  # it would format, to any width
+        raise TypeError("% needs numbers")
+    return left % right
 
 
 def _of_like_kinds(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:

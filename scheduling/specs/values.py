@@ -13,7 +13,7 @@ from scheduling.specs.names import ValueName
 
 MOST_VALUE_BYTES = 64 * 2**10
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?")
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?(e[-+]?[0-9]{1,2})?")
 
 
 def as_text(value: object) -> Any:

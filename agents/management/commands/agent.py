@@ -13,6 +13,7 @@ from agents.folder import Folder, Occupied
 from agents.links.database import DatabaseLink
 from agents.machine import default_capacity
 from scheduling import pulse
+from scheduling.installation.folder import writing
 from scheduling.management.base import RotaCommand
 from scheduling.shapes import format_duration
 
@@ -46,8 +47,10 @@ class Command(RotaCommand):
 
     def handle(self, *, capacity: int, **_: Any) -> None:
         pulse.watch_parent()
+        path = settings.ROTA_HOME / "agent"
         try:
-            folder = Folder(settings.ROTA_HOME / "agent")
+            with writing(f"the agent's folder {path}"):
+                folder = Folder(path)
         except Occupied as error:
             raise CommandError(str(error)) from None
         asyncio.run(_work(folder, capacity))
@@ -62,7 +65,7 @@ async def _work(folder: Folder, capacity: int) -> None:
     def leave() -> None:
         if pulse.orphaned.is_set():
             return leave_at_once()
-        if agent.running:
+        if agent.running and not agent.leaving:
             logger.info(
                 "Waiting up to %s for %s running run(s); Ctrl-C again cancels them",
                 *(format_duration(PATIENCE), agent.running),
@@ -73,6 +76,9 @@ async def _work(folder: Folder, capacity: int) -> None:
 
     loop.add_signal_handler(signal.SIGTERM, leave)
     loop.add_signal_handler(signal.SIGQUIT, leave_at_once)
-    # The terminal's Ctrl-C reaches `serve` too, and that decides what it means.
-    loop.add_signal_handler(signal.SIGINT, (lambda: None) if pulse.supervised() else leave)
+    # What the terminal sends reaches `serve` too, and that decides what it means.
+    from_terminal = (lambda: None) if pulse.supervised() else leave
+    loop.add_signal_handler(signal.SIGINT, from_terminal)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+        loop.add_signal_handler(signal.SIGHUP, from_terminal)
     await agent.run()

@@ -18,7 +18,8 @@ def split_addresses(value: Any) -> Any:
 
 
 def check_address(text: str) -> str:
-    if len(text) > 254 or not _ADDRESS.fullmatch(text):
+    # A header reads “=?” as the start of an encoded word, which could hide other recipients.
+    if len(text) > 254 or "=?" in text or not _ADDRESS.fullmatch(text):
         raise ValueError(f"“{text[:60]}” is not an e-mail address such as ops@example.com.")
     return text
 
