@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scheduling import clock
 from scheduling.engine.pauses import own_pauses
-from scheduling.models import Definition, Pause
+from scheduling.models import Definition, Job, Pause
 
 
 class Hold(NamedTuple):
@@ -29,5 +29,7 @@ class Switches:
 
 
 def _parents(thing: Definition) -> list[Definition]:
+    if isinstance(thing, Job) and thing.plan:  # a change of schedule may wait to be deployed
+        return [thing.project, thing.operation, thing.plan.schedule]
     names = ("project", "operation", "schedule")
     return [getattr(thing, name) for name in names if hasattr(thing, f"{name}_id")]

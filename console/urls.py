@@ -7,6 +7,7 @@ from console.pages import accounts, errors
 from console.routes import (
     administration,
     calendars,
+    environments,
     jobs,
     operations,
     projects,
@@ -35,5 +36,6 @@ urlpatterns = [
     *jobs.urlpatterns,
     *runs.urlpatterns,
     *values.urlpatterns,
+    *environments.urlpatterns,
     *administration.urlpatterns,
 ]

@@ -13,6 +13,7 @@ from console.pages.sections import show_list
 from console.switches import Switches
 from console.tables import runs
 from scheduling.actions import runs as actions
+from scheduling.actions.starting import run_job, run_operation
 from scheduling.messages import STOP_GRACE, StepResult
 from scheduling.models import Job, Operation, Run
 from scheduling.specs import RunRequest
@@ -79,9 +80,9 @@ def start(request: HttpRequest, kind: type[Job | Operation], pk: int) -> HttpRes
         confirm(request, Question(f"Run “{thing}” while it is off?", text, "Run now", pauses))
     by = actor(request)
     if isinstance(thing, Job):
-        run = actions.run_job(thing, by=by)
+        run = run_job(thing, by=by)
     else:
-        run = actions.run_operation(thing, by=by)
+        run = run_operation(thing, by=by)
     return toast(request, f"Asked for run #{run.pk}.", link=reverse("run", args=[run.pk]))
 
 

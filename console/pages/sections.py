@@ -24,7 +24,12 @@ _PROJECT_TABS = {
     "Calendars": "calendars",
     "Variables": "variables",
     "Connections": "connections",
+    "Deployments": "deployments",
 }
+
+
+def project_tabs(project: Project) -> dict[str, str]:
+    return {label: url_of(project, tab) for label, tab in _PROJECT_TABS.items()}
 
 
 def show_list(
@@ -48,7 +53,7 @@ def show_list(
     template, page = "lists/page.html", {"title": title, "topics": DEFINITIONS_AND_RUNS}
     project = None if project_id is None else get_object_or_404(Project.objects, pk=project_id)
     if project:
-        tabs = {label: url_of(project, tab) for label, tab in _PROJECT_TABS.items()}
+        tabs = project_tabs(project)
         template, page = "projects/project.html", page_of(project)
     listing = Listing(request, rows, table, filters, empty, within=project, without=without)
     return render(request, template, {**page, "tabs": tabs, "additions": links, "listing": listing})

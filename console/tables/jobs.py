@@ -7,12 +7,13 @@ from django.db.models import QuerySet
 from console.lists import Cell
 from console.tables import common
 from scheduling.models import Cue, Job, RunState
+from scheduling.releases.waiting import runs_latest_revision
 
 
 def rows() -> QuerySet[Job]:
     return Job.objects.select_related(
-        "project", "operation", "schedule__calendar", "environment", "plan"
-    )
+        "project", "operation", "schedule__calendar", "environment", "plan__schedule"
+    ).annotate(runs_latest_revision=runs_latest_revision())
 
 
 def troubles(jobs: Sequence[Job]) -> dict[int, str]:

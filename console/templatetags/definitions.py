@@ -9,8 +9,10 @@ from console.switches import Hold, Switches
 from console.zones import ZoneInForce
 from scheduling.models import Calendar, Definition, Job, Schedule
 from scheduling.recurrence import countries, markets, subdivisions
+from scheduling.releases.waiting import has_undeployed_changes
 
 register = template.Library()
+register.filter(has_undeployed_changes)
 
 
 @register.filter

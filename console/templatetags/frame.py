@@ -29,6 +29,7 @@ _SECTIONS = (
     Section("Schedules", "clock", "schedules"),
     Section("Calendars", "calendar", "calendars"),
     Section("Projects", "folder", "projects"),
+    Section("Environments", "server-stack", "environments"),
     Section("Settings", "cog-6-tooth", "settings"),
 )
 

@@ -2,7 +2,7 @@ import pytest
 
 from console.lists.listing import PAGE_SIZE
 from scheduling.actions.calendars import save_calendar
-from scheduling.actions.runs import run_job
+from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off
 from scheduling.models import Calendar, Run
 from scheduling.specs import CalendarSpec

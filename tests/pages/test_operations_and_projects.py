@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from scheduling.actions.runs import run_job
+from scheduling.actions.starting import run_job
 from scheduling.models import Job, Operation, Project, Schedule
 from tests.pages.html import Page
 from tests.support.factories import ADMIN, make_job, make_operation, make_project

@@ -1,6 +1,6 @@
 import pytest
 
-from scheduling.actions.runs import run_job
+from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off
 from scheduling.models import Job, Pause, Run
 from tests.support.factories import ADMIN, make_job, tick

@@ -85,7 +85,10 @@ PRESETS = [preset for kind in TRIGGER_KINDS.values() for preset in kind.presets.
             ),
         ),
         (OperationSpec, operation("a", "b") | {"timeout": "90m", "overlap": "allow"}),
-        (OperationSpec, {"name": "o", "steps": [dict(name="a", kind="command", command=AWKWARD)]}),
+        (
+            OperationSpec,
+            {"name": "o", "steps": [{"name": "a", "kind": "command", "command": AWKWARD}]},
+        ),
         (ProjectSpec, {"name": "p", "description": "two\nlines", "retention": {"logs": "2d"}}),
         *(
             (JobSpec, {"name": "j", "operation": "o", "schedule": "s", "arguments": arguments})
