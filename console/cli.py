@@ -20,6 +20,8 @@ Run the service
 Definitions
   apply            create or change a project from a YAML or JSON file
   export           write a project as YAML or JSON
+  deploy           deploy or promote changes to an environment
+  rollback         return an environment to an earlier release
   preview          show the next times of a schedule
   enable, disable  switch a project, operation, schedule or job on or off
 
