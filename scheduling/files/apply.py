@@ -15,6 +15,7 @@ from scheduling.files.project_file import ProjectFile
 from scheduling.files.sections import SECTIONS
 from scheduling.files.toggles import apply_toggles
 from scheduling.models import Project
+from scheduling.releases.waiting import reminders
 from scheduling.specs import ProjectSpec
 
 
@@ -53,15 +54,15 @@ def apply(
                 for section in reversed(SECTIONS):
                     section.prune(change, project, file.wishes[section.key])
         if dry_run:
-            _warn_of_coincidences(project, change, warn)
+            _give_warnings(project, change, warn)
         transaction.set_rollback(dry_run)
     if not dry_run:  # the scheduler need not wait for this
-        _warn_of_coincidences(project, change, warn)
+        _give_warnings(project, change, warn)
     return [_effect(entry) for entry in change.entries]
 
 
-def _warn_of_coincidences(project: Project, change: Change, warn: Callable[[str], object]) -> None:
-    for warning in coincidences(project.operations.all(), change.now):
+def _give_warnings(project: Project, change: Change, warn: Callable[[str], object]) -> None:
+    for warning in (*coincidences(project.operations.all(), change.now), *reminders(project)):
         warn(warning)
 
 

@@ -1,7 +1,7 @@
 from scheduling.models.agents import Agent, AgentGroup, Process
 from scheduling.models.audit import AuditEntry
 from scheduling.models.definition import Definition, Scope
-from scheduling.models.environments import Deployment, Environment
+from scheduling.models.environments import Deployment, Environment, Release
 from scheduling.models.jobs import Cue, Job, Plan, ZoneSource
 from scheduling.models.marks import Mark
 from scheduling.models.operations import Operation, Revision
@@ -33,6 +33,7 @@ __all__ = [
     "Process",
     "Project",
     "ProjectValue",
+    "Release",
     "Revision",
     "Run",
     "RunState",

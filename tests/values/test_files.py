@@ -102,6 +102,7 @@ def test_pruning_spares_a_connection_that_the_file_still_uses():
         ("variables: {A: [1]}", "variables.A: Expected text"),
         ("variables: [A]", "variables: Expected keys"),
         ("environments: {test: {variables: {A: 1}}}", "environments.test: There is no environment"),
+        ("environments: {a: {deploy: soon}}", "environments.a.deploy: Input should be"),
         ("environments: {default: {variable: {}}}", "environments.default.variable: There is no"),
     ],
 )
@@ -111,3 +112,11 @@ def test_a_fault_is_placed_and_quotes_no_secret(line, words):
     assert str(error.value).startswith(f"f:2: {words}")
     assert "hunter2" not in str(error.value)
     assert not Project.objects.exists()
+
+
+def test_deploy_creates_an_environment_and_is_exported_with_its_values():
+    text = "project: bank\nenvironments: {test: {deploy: manual, variables: {A: b}}}"
+    assert put(text)[1:] == ["created environment test", "created variable A in test"]
+    data = export(Project.objects.get())
+    assert data["environments"] == {"test": {"deploy": "manual", "variables": {"A": "b"}}}
+    assert put(as_yaml(data), prune=True) == []
