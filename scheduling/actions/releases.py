@@ -140,6 +140,10 @@ def _put_in_force(change: Change, proposal: Proposal) -> None:
     # Environments that deploy on save have all of this already, so nothing changes there.
     change.touched.operations.update(each.operation.pk for each in proposal.changes)
     change.touched.jobs.update(each.job.pk for each in jobs)
+    # A revision in force may call a child that its operation, as saved, no longer does.
+    pins = environment.deployments.filter(operation__project=proposal.project)
+    callers = pins.filter(revision__definition__contains='"operation"')
+    change.touched.operations.update(callers.values_list("operation", flat=True))
 
 
 def _following(

@@ -1,8 +1,9 @@
-"""Which of the jobs on a page have changes that wait."""
+"""Tells of undeployed changes, away from the pages that show them."""
 
 from django.db.models import Exists, F, OuterRef
 
-from scheduling.models import Deployment, Job
+from scheduling.models import Deployment, Job, Project
+from scheduling.releases.proposals import environments_used_by, undeployed
 from scheduling.releases.setups import Setup
 
 
@@ -23,3 +24,13 @@ def has_undeployed_changes(job: Job) -> bool:
         return False
     is_latest = vars(job)["runs_latest_revision"]
     return not is_latest or Setup.of_plan(job.plan) != Setup.saved(job, job.schedule)
+
+
+def reminders(project: Project) -> list[str]:
+    """A sentence for each environment that the project uses, and where changes wait."""
+    by_hand = environments_used_by(project).filter(deploys_on_save=False)
+    return [
+        f"Undeployed changes to {proposal.describe()} wait in {proposal.environment}."
+        for proposal in (undeployed(project, environment) for environment in by_hand)
+        if proposal.changes
+    ]

@@ -1,0 +1,54 @@
+"""What `deploy` and `rollback` share."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import transaction
+
+from console.management.targets import project_named
+from scheduling.actions.references import find
+from scheduling.actions.releases import Outcome
+from scheduling.files.diffs import Diff, diffs
+from scheduling.management.base import RotaCommand
+from scheduling.models import Environment, Project
+
+
+class ReleaseCommand(RotaCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("project", metavar="PROJECT")
+        parser.add_argument("--env", required=True, metavar="E", help="the environment to change")
+        parser.add_argument("--dry-run", action="store_true", help="only show what would change")
+        parser.add_argument(
+            "--expect", metavar="CODE", help="refuse unless the changes are those of a dry run"
+        )
+
+    @abstractmethod
+    def release(self, project: Project, environment: Environment, how: dict[str, Any]) -> Outcome:
+        """`how` holds the command's options."""
+
+    def handle(self, *, project: str, env: str, dry_run: bool, **options: Any) -> None:
+        owner, environment = project_named(project), find(Environment.objects.all(), env)
+        # A dry run does all of the work and rolls it back, so it meets the same refusals.
+        with transaction.atomic():
+            changed, release, fingerprint = self.release(owner, environment, options)
+            transaction.set_rollback(dry_run)
+        if release is None:
+            ending = f"No changes in {environment}."
+        elif dry_run:
+            ending = (
+                f"This was a dry run: {changed.describe()} would change in {environment}."
+                f" To do exactly this, give --expect {fingerprint}"
+            )
+        else:
+            ending = f"{release.summary}: {release}."
+        lines = [line for diff in diffs(owner, changed.changes) for line in _lines(diff)]
+        self.stdout.write("\n".join([*lines, ending]))
+
+
+def _lines(diff: Diff) -> Iterator[str]:
+    yield f"{diff.thing.scope} {diff.thing}: {diff.verdict}"
+    yield from (f"  {sign} {text}" for sign, text in diff.lines)
+    for job in diff.jobs:
+        yield from _lines(job)
