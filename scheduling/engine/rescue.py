@@ -13,6 +13,7 @@ from scheduling.engine.finish import finish
 from scheduling.engine.stopping import stop
 from scheduling.messages import CLEAN_UP, STOP_GRACE, Report, StepResult
 from scheduling.models import Attempt, Run, RunState
+from scheduling.specs import OperationSpec
 
 SILENCE = timedelta(seconds=90)
 AGENT_SILENT = "agent_silent"
@@ -45,7 +46,7 @@ def rescue(now: datetime) -> None:
 
 def _must_have_stopped(attempt: Attempt, now: datetime) -> bool:
     try:
-        spec = attempt.run.revision.spec
+        spec: OperationSpec = attempt.run.revision.spec
     except ValueError:  # its revision cannot be read: it is flagged, and left to a person
         return False
     clean_up = CLEAN_UP if any(step.always for _, step in spec.every_step()) else timedelta()

@@ -23,13 +23,12 @@ def meanwhile(monkeypatch):
 
 def test_run_prints_the_number_and_says_that_nothing_is_alive(rota):
     make_operation("load", settings={"SIZE": {"type": "integer"}}, profiles={"big": {}})
-    options = ["--profile=big", "--set=SIZE=5", "--argument=--full", "--env=default"]
+    options = ["--profile=big", "--set=SIZE=5", "--env=default"]
     result = rota("run", "warehouse/load", *options)
     run = Run.objects.get()
     assert (result.code, result.out) == (0, f"{run.pk}\n")
     assert "No scheduler or agent is alive" in result.err
-    request = json.loads(run.request)
-    assert request == {"profile": "big", "values": {"SIZE": 5}, "arguments": ["--full"]}
+    assert (run.asked.profile, run.settled.values["SIZE"].text) == ("big", "5")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from scheduling.actions.runs import run_job
 from scheduling.actions.schedules import save_schedule
+from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off, switch_on
 from scheduling.models import Plan
 from tests.support.factories import (

@@ -1,7 +1,8 @@
 import pytest
 
 from scheduling.actions.operations import delete_operation, save_operation
-from scheduling.actions.runs import cancel, run_job
+from scheduling.actions.runs import cancel
+from scheduling.actions.starting import run_job
 from scheduling.engine.logs import read_log
 from scheduling.models import Attempt, Run
 from scheduling.shapes import Invalid

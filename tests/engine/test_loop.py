@@ -6,7 +6,7 @@ from threading import Thread
 import pytest
 from django.db import connection
 
-from scheduling.actions.runs import run_job, run_operation
+from scheduling.actions.starting import run_job, run_operation
 from scheduling.actions.toggles import switch_off
 from scheduling.engine import loop
 from scheduling.engine.loop import Scheduler

@@ -1,6 +1,6 @@
 import pytest
 
-from scheduling.actions.runs import run_job
+from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off, switch_on
 from scheduling.models import Run
 from tests.support.factories import ADMIN, HandDrivenAgent, make_job

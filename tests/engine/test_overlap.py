@@ -1,4 +1,4 @@
-from scheduling.actions.runs import run_job
+from scheduling.actions.starting import run_job
 from scheduling.models import Run
 from tests.support.factories import ADMIN, make_job, make_operation
 from tests.support.history import history, latest_run

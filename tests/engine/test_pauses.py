@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from scheduling.actions.runs import run_job
+from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off, switch_on
 from scheduling.engine.admit import admit
 from tests.support.factories import ADMIN, make_job, make_project

@@ -4,8 +4,8 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from scheduling.actions.runs import run_job
 from scheduling.actions.schedules import save_schedule
+from scheduling.actions.starting import run_job
 from scheduling.engine import plan as plan_pass
 from scheduling.models import Attempt, Job, Run
 from tests.support.factories import (
