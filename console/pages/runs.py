@@ -79,10 +79,7 @@ def start(request: HttpRequest, kind: type[Job | Operation], pk: int) -> HttpRes
         text = "It will run once, and stay switched off. What holds it:"
         confirm(request, Question(f"Run “{thing}” while it is off?", text, "Run now", pauses))
     by = actor(request)
-    if isinstance(thing, Job):
-        run = run_job(thing, by=by)
-    else:
-        run = run_operation(thing, by=by)
+    run = run_job(thing, by=by) if isinstance(thing, Job) else run_operation(thing, by=by)
     return toast(request, f"Asked for run #{run.pk}.", link=reverse("run", args=[run.pk]))
 
 
