@@ -1,56 +1,70 @@
 """Environments: how each deploys, besides the project's values for it."""
 
 from datetime import datetime
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from scheduling.actions.change import Change
 from scheduling.actions.environments import set_deployment
+from scheduling.actions.references import References
+from scheduling.files import values
 from scheduling.files.problems import Problems, mapping_of
-from scheduling.files.sections import values
 from scheduling.files.sections.base import Section
 from scheduling.models import Environment, Project
 from scheduling.releases.proposals import environments_used_by
-from scheduling.shapes import Invalid
-from scheduling.specs.environment import EnvironmentSpec
+from scheduling.shapes import Invalid, suggestion
+from scheduling.specs.environment import DeployMode, EnvironmentSpec
 
 _DEPLOY = "deploy"
 
 
 class Wish(NamedTuple):
-    # Of the entries that say how they deploy.
-    specs: list[EnvironmentSpec]
-    values: values.Wish
+    # By name. None is for an environment that must exist already.
+    modes: dict[str, DeployMode | None]
+    values: values.Values
 
 
 class Environments(Section[Wish]):
     key = values.ENVIRONMENTS
-    _values = values.Environments()
 
     def read(self, data: object) -> Wish:
-        specs, rest = [], {}
+        wish = Wish({}, {})
         with Problems() as problems:
             for name, body in mapping_of(data).items():
                 with problems.under(name):
-                    rest[name] = dict(mapping_of(body))
-                    if (deploy := rest[name].pop(_DEPLOY, None)) is not None:
-                        specs.append(EnvironmentSpec.parse({"name": name, _DEPLOY: deploy}))
-            with problems.under():
-                own_values = self._values.read(rest)
-        return Wish(specs, own_values)
+                    _read_entry(name, mapping_of(body), wish)
+        return wish
 
     def apply(self, change: Change, project: Project, wish: Wish) -> None:
-        for spec in wish.specs:
-            with Invalid.under(self.key, spec.name):
-                set_deployment(change, spec.name, spec.deploy)
-        self._values.apply(change, project, wish.values)
+        known = References(Environment.objects.all())
+        with Problems() as problems:
+            for name, mode in wish.modes.items():
+                with problems.under(self.key, name):
+                    if mode:
+                        set_deployment(change, name, mode)
+                    else:
+                        known.get(name)
+        values.apply_values(change, project, wish.values)
 
     def prune(self, change: Change, project: Project, wish: Wish) -> None:
         """Environments stay: all projects share them."""
-        self._values.prune(change, project, wish.values)
+        values.prune_values(change, project, wish.values, self.key)
 
     def export(self, project: Project, now: datetime) -> object:
-        tree = cast(dict[str, Any], self._values.export(project, now))
-        for each in Environment.objects.filter(name__in=tree) | environments_used_by(project):
+        tree = values.export_values(project, self.key)
+        for each in Environment.objects.filter(name__in=list(tree)) | environments_used_by(project):
             if not each.is_default:
                 tree[each.name] = {_DEPLOY: each.spec.deploy, **tree.get(each.name, {})}
         return dict(sorted(tree.items()))
+
+
+def _read_entry(name: str, body: dict[str, Any], wish: Wish) -> None:
+    with Problems() as problems:
+        with problems.under():
+            spec = EnvironmentSpec.parse({"name": name, _DEPLOY: body.get(_DEPLOY)})
+            wish.modes[spec.name] = spec.deploy if _DEPLOY in spec.model_fields_set else None
+        for key in [key for key in body if key != _DEPLOY]:
+            with problems.under(key):
+                if key not in values.KINDS:
+                    hint = suggestion(key, [_DEPLOY, *values.KINDS])
+                    raise Invalid.at(message=f"There is no such key here.{hint}")
+                wish.values.update(values.read_values(key, name, body[key]))
