@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from scheduling.actions.actor import Actor
 from scheduling.actions.anchors import begin_unused
 from scheduling.actions.change import Change, Edit, about, changing, free_names, place_of
+from scheduling.actions.moves import prepare_moves
 from scheduling.actions.references import References
 from scheduling.actions.runs import cancel_waiting
 from scheduling.engine import sql
@@ -72,6 +73,7 @@ def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSp
     record_overdue(
         Job.objects.filter(pk__in=sql.each([r.pk for r, _ in wishes if r.pk])), change.now
     )
+    prepare_moves(edits, change.now)
     begin_unused(change, {edit.columns["schedule"].pk for edit in edits})
     change.store(edits)
     change.touched.jobs.update(row.pk for row, _ in wishes)
