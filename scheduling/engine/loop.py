@@ -8,6 +8,8 @@ from scheduling.changes import Listener, Topic
 from scheduling.engine import cues, sql
 from scheduling.engine.admit import admit
 from scheduling.engine.chores import RETRY_SECONDS, Chore, Pass
+from scheduling.engine.follower import following
+from scheduling.engine.notice import notice
 from scheduling.engine.outlook import Outlook, outlook
 from scheduling.engine.plan import plan
 from scheduling.engine.presence import Presence, sweep
@@ -56,7 +58,8 @@ class Scheduler:
         # Searching a long history is slow, and no due time may wait for it.
         pruning = Chore("prune", prune, every=PRUNE_SECONDS)
         pruning.postpone(FIRST_PRUNE_SECONDS)
-        with self._listener, pruning.in_background():
+        noticing = following(Pass("notice", notice), Topic.RUNS)
+        with self._listener, pruning.in_background(), noticing:
             while not self._stopping:
                 began = time.monotonic()
                 ahead = self.turn()

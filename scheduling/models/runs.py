@@ -98,6 +98,8 @@ class Run(models.Model):
     ready_at = models.DateTimeField(null=True)
     # Set once somebody has asked for a running run to be stopped.
     stop_reason = models.TextField(default="")
+    # Set once its end has been handed to the reactions.
+    noticed = models.BooleanField(default=False)
 
     objects = RunQuerySet.as_manager()
 
@@ -121,6 +123,11 @@ class Run(models.Model):
             models.Index(fields=["job", "id"]),
             models.Index(fields=["state", "id"]),
             models.Index(fields=["due_at"]),
+            models.Index(
+                fields=["finished_at", "id"],
+                condition=Q(noticed=False, finished_at__isnull=False),
+                name="unnoticed_runs",
+            ),
             models.Index(
                 fields=["agent_group", "ready_at", "id"],
                 condition=Q(ready_at__isnull=False),
