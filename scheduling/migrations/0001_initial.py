@@ -809,6 +809,7 @@ class Migration(migrations.Migration):
                 ("admitted", models.BooleanField(default=False)),
                 ("ready_at", models.DateTimeField(null=True)),
                 ("stop_reason", models.TextField(default="")),
+                ("noticed", models.BooleanField(default=False)),
                 (
                     "agent_group",
                     models.ForeignKey(
@@ -1081,6 +1082,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="run",
             index=models.Index(fields=["due_at"], name="scheduling__due_at_3cadcd_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("finished_at__isnull", False), ("noticed", False)),
+                fields=["finished_at", "id"],
+                name="unnoticed_runs",
+            ),
         ),
         migrations.AddIndex(
             model_name="run",

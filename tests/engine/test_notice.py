@@ -1,0 +1,66 @@
+from contextlib import suppress
+
+import pytest
+
+from scheduling.actions.starting import run_job
+from scheduling.engine import follower
+from scheduling.engine import notice as notice_pass
+from scheduling.engine.notice import notice
+from scheduling.engine.stopping import cancel_waiting
+from scheduling.models import Run
+from tests.engine.test_loop import eventually, running
+from tests.engine.test_races import together
+from tests.support.factories import ADMIN, make_job, make_jobs, make_schedule
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def heard(monkeypatch):
+    endings = []
+    monkeypatch.setattr(notice_pass, "REACTIONS", [lambda batch, now: endings.extend(batch)])
+    return endings
+
+
+def test_a_run_is_noticed_once_however_it_ended(heard, start_at, agent, clock):
+    job = make_job()
+    start_at("09:00")
+    start_at("10:00")
+    notice(clock.now)
+    assert [each.state for each in heard] == ["skipped"]
+    agent.finish("failed")
+    run_job(job, by=ADMIN)
+    cancel_waiting(Run.objects.all(), "Cancelled.", clock.now)
+    notice(clock.now)
+    notice(clock.now)
+    assert [each.state for each in heard] == ["skipped", "failed", "cancelled"]
+
+
+def test_schedulers_share_out_the_ended_runs(heard, start_at, agent, clock, monkeypatch):
+    monkeypatch.setattr(notice_pass, "BATCH", 10)
+    make_jobs(30, make_schedule())
+    start_at("09:00")
+    agent.finish()
+    together(*[lambda: notice(clock.now)] * 4)
+    assert sorted(each.id for each in heard) == sorted(Run.objects.values_list("pk", flat=True))
+
+
+def test_a_batch_whose_reaction_failed_is_offered_again(start_at, agent, clock, monkeypatch):
+    monkeypatch.setattr(notice_pass, "REACTIONS", [lambda batch, now: 1 / 0])
+    make_job()
+    start_at("09:00")
+    agent.finish()
+    with suppress(ZeroDivisionError):
+        notice(clock.now)
+    assert not Run.objects.get().noticed
+
+
+def test_the_end_of_a_run_wakes_the_pass(heard, agent, monkeypatch):
+    monkeypatch.setattr(follower, "POLL_SECONDS", 600)
+    job = make_job()
+    with running():
+        for count in (1, 2):
+            run_job(job, by=ADMIN)
+            eventually(agent.claim)
+            agent.finish()
+            eventually(lambda count=count: len(heard) == count)
