@@ -16,8 +16,7 @@ from scheduling.actions.deployment import pin, undeploy
 from scheduling.actions.release_checks import require_fit_to_run
 from scheduling.engine import sql
 from scheduling.engine.replan import record_overdue, replan
-from scheduling.models import Calendar, Environment, Project
-from scheduling.models.environments import Release
+from scheduling.models import Calendar, Environment, Project, Release
 from scheduling.releases.contents import Contents
 from scheduling.releases.proposals import (
     Proposal,

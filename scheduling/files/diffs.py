@@ -80,10 +80,10 @@ class _JobDiffs:
             "schedule": self._schedules[setup.schedule_id],
             **times,
             "timezone": setup.timezone,
-            "calendar": self._calendars.get(setup.calendar_id),
+            "calendar": setup.calendar_id and self._calendars[setup.calendar_id],
             "intervals_count_from": setup.anchor and f"{setup.anchor:%Y-%m-%d %H:%M:%S} UTC",
         }
-        return {key: fact for key, fact in facts.items() if fact} | json.loads(setup.request)
+        return {**{key: fact for key, fact in facts.items() if fact}, **json.loads(setup.request)}
 
 
 def _lines(before: object, after: object) -> list[Line]:

@@ -9,8 +9,16 @@ from typing import NamedTuple
 from django.db.models import F, Q, QuerySet
 
 from scheduling.engine import sql
-from scheduling.models import Deployment, Environment, Job, Operation, Plan, Project, Revision
-from scheduling.models.environments import Release
+from scheduling.models import (
+    Deployment,
+    Environment,
+    Job,
+    Operation,
+    Plan,
+    Project,
+    Release,
+    Revision,
+)
 from scheduling.releases.contents import Contents
 from scheduling.releases.setups import Setup
 from scheduling.shapes import Invalid

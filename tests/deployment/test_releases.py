@@ -143,7 +143,7 @@ def test_a_promotion_that_would_leave_a_required_setting_empty_is_refused(job, p
     release(staging)
     revise(job.operation)
     make_job("new", operation=job.operation, environment="production")
-    with pytest.raises(Invalid, match="“new” could not start in production.*SOURCE"):
+    with pytest.raises(Invalid, match=r"“new” could not start in production.*SOURCE"):
         release(production, source=staging)
     assert (pinned(production), production.releases.count()) == ({"load": 1}, 1)
 
@@ -161,7 +161,7 @@ def test_a_parent_is_not_deployed_without_its_child(production):
 
 def test_a_promotion_that_would_break_the_promoted_revisions_spacing_is_refused(job, production):
     staging = make_environment("staging")
-    revise(job.operation, spacing={"min_gap": "30m"})
+    revise(job.operation, spacing={"at_least": "30m"})
     release(staging)
     revise(job.operation)
     make_job("close", "5 * * * *", operation=job.operation, environment="production")

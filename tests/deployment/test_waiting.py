@@ -71,7 +71,7 @@ def test_a_job_keeps_its_deployed_times_when_their_schedule_is_deleted(job, prod
 @pytest.mark.parametrize("move", [{"operation": "other"}, {"environment": "default"}])
 def test_a_deployed_job_cannot_be_moved(job, move):
     make_operation("other")
-    with pytest.raises(Invalid, match="deployed in production, so its .* cannot change"):
+    with pytest.raises(Invalid, match=r"deployed in production, so its .* cannot change"):
         edit_job(job, **move)
 
 

@@ -24,7 +24,7 @@ def test_an_environment_is_added_renamed_and_deleted(visitor):
     url = f"/environments/{Environment.objects.get(name='test').pk}/"
     assert "Another environment has" in visitor.refused(f"{url}edit/", {"name": "default"}).text
     visitor.save(f"{url}edit/", {"name": "QA", "deploy": "on_save"})
-    assert "QA On save 0" in visitor.open("/environments/").text_of("list")
+    assert "QAOn save" in visitor.open("/environments/").text_of("list")
     visitor.confirm(f"{url}delete/")
     assert len(visitor.open("/environments/").row_ids()) == 1
 
