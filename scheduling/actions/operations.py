@@ -12,6 +12,7 @@ from scheduling.actions.soundness import parents_in
 from scheduling.engine import sql
 from scheduling.models import Job, Operation, Project, Revision, Run
 from scheduling.specs import JobSpec, OperationSpec, Retention
+from scheduling.specs.queues import PRIORITIES
 from scheduling.specs.renames import Renames
 
 
@@ -81,8 +82,7 @@ def put_operations(change: Change, wishes: Sequence[tuple[Operation, OperationSp
             "operation_id": row.pk,
             "number": row.revision_number,
             "definition": row.definition,
-            "overlap": specs[row.name].overlap,
-            "starting_deadline": specs[row.name].starting_deadline,
+            **_policy_columns(specs[row.name]),
             "children": json.dumps({name: ids.get(name) for name in children[row.name]}),
             "by_administrator": change.by_administrator,
             "created_at": change.now,
@@ -104,3 +104,13 @@ def remove_operations(change: Change, operations: QuerySet[Operation]) -> None:
 
 def retention_columns(retention: Retention) -> dict[str, Any]:
     return {"keep_runs": retention.runs, "keep_logs": retention.logs}
+
+
+def _policy_columns(spec: OperationSpec) -> dict[str, Any]:
+    return {
+        "overlap": spec.overlap,
+        "starting_deadline": spec.starting_deadline,
+        "queue": spec.queue,
+        "priority": PRIORITIES[spec.priority],
+        "retry": spec.retry.to_json() if spec.retry else "",
+    }

@@ -24,6 +24,7 @@ def delete_project(project: Project, *, by: Actor) -> None:
 
 
 def put_project(change: Change, project: Project, spec: ProjectSpec) -> Project:
-    changed = change.store([Edit(project, spec, retention_columns(spec.retention))])
+    columns = {"queue": spec.queue, **retention_columns(spec.retention)}
+    changed = change.store([Edit(project, spec, columns)])
     change.touched.projects.update(row.pk for row in changed)
     return project

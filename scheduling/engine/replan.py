@@ -11,6 +11,7 @@ from scheduling.changes import Topic, announce
 from scheduling.engine import cues, sql
 from scheduling.engine.missed import TICK
 from scheduling.engine.plan import plan
+from scheduling.engine.queues import plan_columns
 from scheduling.models import Calendar, Cue, Job, Organisation, Plan, Schedule, ZoneSource
 from scheduling.recurrence import Calendar as Days
 from scheduling.recurrence import Recurrence, Timing, rules_version
@@ -89,7 +90,8 @@ def replan(
             "zone_source": source,
         }
         if afresh or job.problem or not job.plan or not facts.items() <= vars(job.plan).items():
-            changed.append((job, Plan(job_id=job.pk, since=now, **facts), timing))
+            plan = Plan(job_id=job.pk, since=now, **facts, **plan_columns(request))
+            changed.append((job, plan, timing))
     _put_in_force(changed, now)
     return [job for job, _, _ in changed]
 

@@ -8,6 +8,7 @@ from scheduling.models.operations import Operation, Revision
 from scheduling.models.organisation import Organisation, User
 from scheduling.models.pauses import Pause
 from scheduling.models.projects import Project
+from scheduling.models.queues import Queue
 from scheduling.models.runs import Attempt, LogChunk, Origin, Run, RunState
 from scheduling.models.schedules import Calendar, Schedule
 from scheduling.models.values import ProjectValue, ValueKind
@@ -33,6 +34,7 @@ __all__ = [
     "Process",
     "Project",
     "ProjectValue",
+    "Queue",
     "Release",
     "Revision",
     "Run",

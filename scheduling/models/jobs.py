@@ -74,6 +74,9 @@ class Plan(models.Model):
     schedule = models.ForeignKey(Schedule, models.PROTECT, "+", db_index=False)
     calendar = models.ForeignKey(Calendar, models.PROTECT, "+", null=True, db_index=False)
     request = models.TextField()
+    # Copied from the request, for admission.
+    queue = models.CharField(max_length=100, null=True)  # noqa: DJ001
+    priority = models.SmallIntegerField(null=True)
     timing_json = models.TextField()
     # The zone that the schedule asked for, to return to when an override is lifted.
     schedule_timezone = models.CharField(max_length=64)

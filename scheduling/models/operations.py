@@ -27,6 +27,10 @@ class Revision(models.Model):
     # Copied from the spec, so that planning and admission need not parse it.
     overlap = models.CharField(max_length=10)
     starting_deadline = models.DurationField(null=True)
+    queue = models.CharField(max_length=100, null=True)  # noqa: DJ001
+    priority = models.SmallIntegerField(default=0)
+    # A `Retry` as JSON, or blank.
+    retry = models.TextField(default="")
     # The ids of the operations that its steps name, so that renaming one breaks nothing deployed.
     children = models.JSONField(default=dict)
     by_administrator = models.BooleanField()

@@ -11,6 +11,8 @@ class Project(Definition):
     # Copied from the spec, for pruning to filter on.
     keep_runs = models.DurationField(null=True)
     keep_logs = models.DurationField(null=True)
+    # Likewise, for admission.
+    queue = models.CharField(max_length=100, null=True)  # noqa: DJ001
 
     class Meta:
         constraints = [unique_name()]

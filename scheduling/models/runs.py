@@ -11,6 +11,7 @@ from scheduling.models.environments import Environment
 from scheduling.models.jobs import Job, Plan
 from scheduling.models.operations import Operation, Revision
 from scheduling.models.projects import Project
+from scheduling.models.queues import Queue
 from scheduling.shapes import stored
 from scheduling.specs import RunRequest
 from scheduling.specs.inputs import Inputs
@@ -96,6 +97,13 @@ class Run(models.Model):
     admitted = models.BooleanField(default=False)
     # Set only while an agent may claim the run; agents take the earliest first.
     ready_at = models.DateTimeField(null=True)
+    # Set when admission first sees the run, and kept.
+    queue = models.ForeignKey(Queue, models.DO_NOTHING, "runs", null=True, **_LINK)
+    priority = models.SmallIntegerField(default=0)
+    # When it joined its queue, or goes to the back of it again.
+    queued_at = models.DateTimeField(null=True)
+    # Set only between two attempts: when the delay ends.
+    retry_at = models.DateTimeField(null=True)
     # Set once somebody has asked for a running run to be stopped.
     stop_reason = models.TextField(default="")
     # Set once its end has been handed to the reactions.
@@ -123,6 +131,12 @@ class Run(models.Model):
             models.Index(fields=["job", "id"]),
             models.Index(fields=["state", "id"]),
             models.Index(fields=["due_at"]),
+            models.Index(fields=["retry_at"], condition=Q(retry_at__isnull=False), name="retries"),
+            models.Index(
+                fields=["queue", "state"],
+                condition=Q(queue__isnull=False, finished_at=None),
+                name="queued_runs",
+            ),
             models.Index(
                 fields=["finished_at", "id"],
                 condition=Q(noticed=False, finished_at__isnull=False),
@@ -173,6 +187,8 @@ class Attempt(models.Model):
     state = models.CharField(max_length=10, choices=RunState)
     started_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
+    # Why it ended, if another follows. The last one's reason is the run's.
+    reason = models.TextField(db_default="")
     steps_json = models.TextField(default="[]")
     log_pruned = models.BooleanField(default=False)
 

@@ -5,6 +5,7 @@ from pydantic import Field
 from scheduling.shapes import Hint, Name, Spec, Text
 from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.named import Named
+from scheduling.specs.queues import Priority, QueueName
 from scheduling.specs.values import Values
 
 DEFAULT_ENVIRONMENT = "default"
@@ -30,6 +31,12 @@ class RunRequest(Spec):
         None,
         title="Wait for the previous run",
         description="How long a run may wait before it is skipped. Left blank, as its operation.",
+    )
+    queue: Annotated[QueueName | None, Hint(advanced=True)] = Field(
+        None, title="Queue", description="Left blank, as its operation."
+    )
+    priority: Annotated[Priority | None, Hint(advanced=True)] = Field(
+        None, title="Priority", description="Left blank, as its operation."
     )
 
 

@@ -11,11 +11,20 @@ from scheduling.specs.named import Named
 from scheduling.specs.names import ValueName
 from scheduling.specs.profile import Profile
 from scheduling.specs.project import Retention
+from scheduling.specs.queues import Priority, QueueName
+from scheduling.specs.retry import Retry
 from scheduling.specs.settings import Setting
 from scheduling.specs.steps import AnyStep, OperationStep
 from scheduling.specs.steps.order import faults_in
 
-_OVERLAP_LABELS = {"forbid": "Never run two at once", "allow": "Run side by side"}
+Overlap = Literal["forbid", "allow", "replace"]
+_OVERLAP_LABELS = {
+    "forbid": "Never run two at once",
+    "allow": "Run side by side",
+    "replace": "Cancel the previous run",
+}
+
+SILENCE = timedelta(seconds=90)
 
 HISTORY_START, BACK_DAYS, FORWARD_DAYS = "HISTORICALSTARTDATE", "BACK_DAYS", "FWD_DAYS"
 _WINDOW_TYPES = {HISTORY_START: "date", BACK_DAYS: "integer", FORWARD_DAYS: "integer"}
@@ -42,13 +51,25 @@ class OperationSpec(Named):
     timeout: Annotated[Duration, Hint(advanced=True)] = Field(
         timedelta(hours=24), title="Timeout", description="A run that takes longer is stopped."
     )
-    overlap: Annotated[Literal["forbid", "allow"], Hint(labels=_OVERLAP_LABELS, advanced=True)] = (
-        Field("forbid", title="Overlap")
+    overlap: Annotated[Overlap, Hint(labels=_OVERLAP_LABELS, advanced=True)] = Field(
+        "forbid", title="Overlap"
     )
     starting_deadline: Annotated[StartingDeadline | None, Hint(advanced=True)] = Field(
         None,
         title="Wait for the previous run",
         description="How long a scheduled run may wait. Left blank, it is skipped at once.",
+    )
+    queue: Annotated[QueueName | None, Hint(advanced=True)] = Field(
+        None, title="Queue", description="Its runs take turns. Left blank, the project's applies."
+    )
+    priority: Annotated[Priority, Hint(advanced=True)] = Field("normal", title="Priority")
+    retry: Annotated[Retry | None, Hint(advanced=True)] = Field(
+        None, title="Retries", description="Further attempts after a failure or a timeout."
+    )
+    lost_after: Annotated[Duration | None, Hint(advanced=True)] = Field(
+        None,
+        title="Give up on a silent agent after",
+        description="At least 90s. The run may still be at work when the next one starts.",
     )
     spacing: Annotated[Spacing | None, Hint(advanced=True)] = Field(
         None,
@@ -93,6 +114,8 @@ class OperationSpec(Named):
 
     def _faults(self) -> Iterator[Problem]:
         yield from (fault.under("steps") for fault in faults_in(self.steps))
+        if self.lost_after and self.lost_after < SILENCE:
+            yield Problem(("lost_after",), "An agent counts as silent only after 90s.")
         for name in self.stages:
             if all(step.stage != name for _, step in self.every_step()):
                 yield Problem(("stages", name), "No step is in this stage.")

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 from scheduling.recurrence import Calendar, Spacing
 from scheduling.shapes import Duration, Hint, Name, Spec
 from scheduling.specs.named import Named
+from scheduling.specs.queues import QueueName
 
 KEEP_RUNS = timedelta(days=90)
 KEEP_LOGS = timedelta(days=30)
@@ -27,6 +28,9 @@ class Retention(Spec):
 
 class ProjectSpec(Named):
     name: ProjectName = Field(title="Name")
+    queue: Annotated[QueueName | None, Hint(advanced=True)] = Field(
+        None, title="Queue", description="For each job and operation that names none."
+    )
     spacing: Annotated[Spacing | None, Hint(advanced=True)] = Field(
         None, title="Spacing", description="For each operation that has no rule of its own."
     )
