@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100, unique=True)),
                 ("timezone", models.CharField(default="UTC", max_length=64)),
+                ("reserved_slots", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -232,6 +233,7 @@ class Migration(migrations.Migration):
                 ),
                 ("started_at", models.DateTimeField()),
                 ("finished_at", models.DateTimeField(null=True)),
+                ("reason", models.TextField(db_default="")),
                 ("steps_json", models.TextField(default="[]")),
                 ("log_pruned", models.BooleanField(default=False)),
                 (
@@ -447,6 +449,8 @@ class Migration(migrations.Migration):
                 ),
                 ("since", models.DateTimeField()),
                 ("request", models.TextField()),
+                ("queue", models.CharField(max_length=100, null=True)),
+                ("priority", models.SmallIntegerField(null=True)),
                 ("timing_json", models.TextField()),
                 ("schedule_timezone", models.CharField(max_length=64)),
                 (
@@ -539,6 +543,7 @@ class Migration(migrations.Migration):
                 ("deleted_at", models.DateTimeField(null=True)),
                 ("keep_runs", models.DurationField(null=True)),
                 ("keep_logs", models.DurationField(null=True)),
+                ("queue", models.CharField(max_length=100, null=True)),
             ],
             options={
                 "constraints": [
@@ -651,6 +656,39 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Queue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("width", models.PositiveIntegerField(default=1)),
+                (
+                    "environment",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="queues",
+                        to="scheduling.environment",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="queues",
+                        to="scheduling.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Release",
             fields=[
                 (
@@ -698,6 +736,9 @@ class Migration(migrations.Migration):
                 ("definition", models.TextField()),
                 ("overlap", models.CharField(max_length=10)),
                 ("starting_deadline", models.DurationField(null=True)),
+                ("queue", models.CharField(max_length=100, null=True)),
+                ("priority", models.SmallIntegerField(default=0)),
+                ("retry", models.TextField(default="")),
                 ("children", models.JSONField(default=dict)),
                 ("by_administrator", models.BooleanField()),
                 ("created_at", models.DateTimeField()),
@@ -808,6 +849,9 @@ class Migration(migrations.Migration):
                 ("missed_count", models.PositiveIntegerField(null=True)),
                 ("admitted", models.BooleanField(default=False)),
                 ("ready_at", models.DateTimeField(null=True)),
+                ("priority", models.SmallIntegerField(default=0)),
+                ("queued_at", models.DateTimeField(null=True)),
+                ("retry_at", models.DateTimeField(null=True)),
                 ("stop_reason", models.TextField(default="")),
                 ("noticed", models.BooleanField(default=False)),
                 (
@@ -892,6 +936,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="runs",
                         to="scheduling.project",
+                    ),
+                ),
+                (
+                    "queue",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="runs",
+                        to="scheduling.queue",
                     ),
                 ),
                 (
@@ -1046,6 +1101,18 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="queue",
+            constraint=models.UniqueConstraint(
+                fields=("project", "environment", "name"), name="one_queue"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="queue",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("project", None)), fields=("name",), name="one_shared_queue"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="release",
             constraint=models.UniqueConstraint(
                 fields=("project", "environment", "number"), name="unique_release_number"
@@ -1082,6 +1149,20 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="run",
             index=models.Index(fields=["due_at"], name="scheduling__due_at_3cadcd_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("retry_at__isnull", False)), fields=["retry_at"], name="retries"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("finished_at", None), ("queue__isnull", False)),
+                fields=["queue", "state"],
+                name="queued_runs",
+            ),
         ),
         migrations.AddIndex(
             model_name="run",

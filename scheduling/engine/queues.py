@@ -1,0 +1,49 @@
+"""Which queue a run joins. Naming a queue creates it."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from django.db.models import Func, TextField
+from django.db.models.functions import Coalesce
+
+from scheduling.engine import sql
+from scheduling.models import Queue
+from scheduling.shapes import stored
+from scheduling.specs import RunRequest
+from scheduling.specs.queues import PRIORITIES, SHARED
+
+
+class QueueKey(NamedTuple):
+    name: str
+    project_id: int | None
+    environment_id: int | None
+
+    @classmethod
+    def of(cls, name: str, project_id: int, environment_id: int) -> "QueueKey":
+        shared = name.startswith(SHARED)
+        return cls(name, None, None) if shared else cls(name, project_id, environment_id)
+
+
+def queue_name() -> Func:
+    """Of a run: its job's, else its operation's, else its project's, else NULL."""
+    return Coalesce("plan__queue", "revision__queue", "project__queue", output_field=TextField())
+
+
+def plan_columns(request: str) -> dict[str, Any]:
+    """What admission needs of a job's request, so that it need not parse it."""
+    try:
+        asked = stored(RunRequest, request)
+    except ValueError:  # the plan pass sets such a job aside
+        return {}
+    return {"queue": asked.queue, "priority": PRIORITIES.get(asked.priority)}
+
+
+def queues_for(keys: Collection[QueueKey]) -> dict[QueueKey, Queue]:
+    """Creates those that do not exist. Call it under the engine's lock."""
+    if not keys:
+        return {}
+    named = Queue.objects.filter(name__in=sql.each({key.name for key in keys}))
+    found = {QueueKey(each.name, each.project_id, each.environment_id): each for each in named}
+    new = {key: Queue(**key._asdict()) for key in keys if key not in found}
+    sql.save(list(new.values()))
+    return found | new
