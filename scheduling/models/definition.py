@@ -18,6 +18,9 @@ class Scope(models.TextChoices):
     CALENDAR = "calendar"
     CONNECTION = "connection"
     ENVIRONMENT = "environment"
+    QUEUE = "queue"
+    AGENT_GROUP = "agent_group", "Agent group"
+    EVERYTHING = "everything"
 
 
 class NotDeleted(models.Manager[D]):

@@ -8,6 +8,7 @@ from scheduling.models.operations import Operation
 from scheduling.models.projects import ProjectPart
 from scheduling.models.schedules import Calendar, Schedule
 from scheduling.recurrence import Timing
+from scheduling.recurrence.moved import timing_of
 from scheduling.specs import JobSpec, RunRequest
 
 
@@ -22,6 +23,7 @@ class Links(NamedTuple):
     operation_id: int
     schedule_id: int
     job_id: int
+    environment_id: int
 
 
 class Job(ProjectPart):
@@ -63,7 +65,7 @@ class Job(ProjectPart):
     def in_force(self) -> Links:
         """What the job hangs from, by its plan if it has one. Needs `plan`."""
         schedule_id = self.plan.schedule_id if self.plan else self.schedule_id
-        return Links(self.project_id, self.operation_id, schedule_id, self.pk)
+        return Links(self.project_id, self.operation_id, schedule_id, self.pk, self.environment_id)
 
 
 class Plan(models.Model):
@@ -78,13 +80,15 @@ class Plan(models.Model):
     queue = models.CharField(max_length=100, null=True)  # noqa: DJ001
     priority = models.SmallIntegerField(null=True)
     timing_json = models.TextField()
+    # The single times that were skipped or moved, as `Moves`. Blank if there are none.
+    moves = models.TextField(default="")
     # The zone that the schedule asked for, to return to when an override is lifted.
     schedule_timezone = models.CharField(max_length=64)
     zone_source = models.CharField(max_length=20, choices=ZoneSource)
 
     @property
     def timing(self) -> Timing:
-        return stored(Timing, self.timing_json)
+        return timing_of(self.timing_json, self.moves)
 
 
 class Cue(models.Model):

@@ -39,13 +39,15 @@ class Origin(models.TextChoices):
     SCHEDULED = "scheduled"
     CATCH_UP = "catch_up", "Catch-up"
     STARTUP = "startup", "Start-up"
+    HELD = "held"
     MANUAL = "manual"
+    BACKFILL = "backfill"
     RESTART = "restart"
     CHILD = "child"
 
 
 LIVE_STATES = (RunState.WAITING, RunState.RUNNING)
-FROM_SCHEDULE = (Origin.SCHEDULED, Origin.CATCH_UP, Origin.STARTUP)
+FROM_SCHEDULE = (Origin.SCHEDULED, Origin.CATCH_UP, Origin.STARTUP, Origin.HELD)
 
 
 class RunQuerySet(models.QuerySet["Run"]):

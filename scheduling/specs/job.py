@@ -11,6 +11,7 @@ from scheduling.specs.values import Values
 DEFAULT_ENVIRONMENT = "default"
 
 _BUSINESS_DATES = {"due": "The due date", "previous_business_day": "The business day before"}
+_MISSED = {"none": "Run none", "latest": "Run the latest", "all": "Run all, at most 100"}
 
 
 class RunRequest(Spec):
@@ -26,6 +27,13 @@ class RunRequest(Spec):
         title="Arguments",
         description='One per line. Command steps receive them as "$@".',
         max_length=1_000,
+    )
+    missed: Annotated[Literal["none", "latest", "all"], Hint(labels=_MISSED, advanced=True)] = (
+        Field(
+            "latest",
+            title="Missed times",
+            description="After an absence of the scheduler or of agents.",
+        )
     )
     starting_deadline: StartingDeadline | None = Field(
         None,
