@@ -412,6 +412,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("toggle", "Toggle"),
+                            ("window", "Window"),
+                            ("one_time", "One Time"),
+                        ],
+                        default="toggle",
+                        max_length=10,
+                    ),
+                ),
+                (
                     "scope",
                     models.CharField(
                         choices=[
@@ -422,6 +434,9 @@ class Migration(migrations.Migration):
                             ("calendar", "Calendar"),
                             ("connection", "Connection"),
                             ("environment", "Environment"),
+                            ("queue", "Queue"),
+                            ("agent_group", "Agent group"),
+                            ("everything", "Everything"),
                         ],
                         max_length=20,
                     ),
@@ -431,10 +446,19 @@ class Migration(migrations.Migration):
                 ("ends_at", models.DateTimeField(db_index=True, null=True)),
                 ("by", models.CharField(max_length=200)),
                 ("reason", models.TextField(default="")),
+                ("holds", models.BooleanField(default=False)),
+                ("name", models.CharField(default="", max_length=100)),
+                ("definition", models.TextField(default="")),
+                ("timing_json", models.TextField(default="")),
+                ("project_id", models.BigIntegerField(null=True)),
+                ("moved_to", models.DateTimeField(null=True)),
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["scope", "target_id"], name="scheduling__scope_f6a64a_idx")
+                    models.Index(
+                        fields=["scope", "target_id"], name="scheduling__scope_f6a64a_idx"
+                    ),
+                    models.Index(fields=["kind", "ends_at"], name="scheduling__kind_892225_idx"),
                 ],
             },
         ),
@@ -452,6 +476,7 @@ class Migration(migrations.Migration):
                 ("queue", models.CharField(max_length=100, null=True)),
                 ("priority", models.SmallIntegerField(null=True)),
                 ("timing_json", models.TextField()),
+                ("moves", models.TextField(default="")),
                 ("schedule_timezone", models.CharField(max_length=64)),
                 (
                     "zone_source",
@@ -807,7 +832,9 @@ class Migration(migrations.Migration):
                             ("scheduled", "Scheduled"),
                             ("catch_up", "Catch-up"),
                             ("startup", "Start-up"),
+                            ("held", "Held"),
                             ("manual", "Manual"),
+                            ("backfill", "Backfill"),
                             ("restart", "Restart"),
                             ("child", "Child"),
                         ],
@@ -1199,7 +1226,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="run",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("origin__in", ("scheduled", "catch_up", "startup"))),
+                condition=models.Q(("origin__in", ("scheduled", "catch_up", "startup", "held"))),
                 fields=("job", "due_at", "copy"),
                 name="one_run_per_due_time",
             ),
