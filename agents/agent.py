@@ -25,6 +25,8 @@ _PROGRESS = 0.15
 _CHILD_POLL = 0.5
 _RETRY = 1
 _SLOW = 1
+# The loop can queue only a few hundred signals, so it must hear of some ends between starts.
+_AT_ONCE = 50
 
 logger = logging.getLogger("rota.agent")
 
@@ -115,9 +117,9 @@ class Agent:
         return Exchange(self._outbox.reports, set(self._attempts), max(free, 0), children)
 
     def _follow(self, orders: Orders) -> None:
-        for assignment in orders.assignments:
+        for number, assignment in enumerate(orders.assignments):
             attempt = self._attempts[assignment.attempt_id] = Attempt(assignment, self._workshop)
-            task = self._loop.create_task(attempt.run())
+            task = self._loop.create_task(_after(number // _AT_ONCE, attempt))
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
         for attempt_id in orders.stop.keys() & self._attempts.keys():
@@ -172,3 +174,9 @@ class Agent:
             pulse.beat()
             self._keep_results()
         return answer.result()
+
+
+async def _after(turns_of_the_loop: int, attempt: Attempt) -> None:
+    for _ in range(turns_of_the_loop):
+        await asyncio.sleep(0)
+    await attempt.run()

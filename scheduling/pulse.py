@@ -32,6 +32,9 @@ def watch_parent() -> None:
     if supervised():
         os.set_inheritable(_line, False)
         os.set_blocking(_line, False)  # a frozen `serve` must not hold up a beat
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            # A closed terminal reaches `serve` too, which then stops its processes in order.
+            signal.signal(signal.SIGHUP, lambda *_: None)
         threading.Thread(target=_await_hang_up, name="pulse", daemon=True).start()
 
 

@@ -147,7 +147,8 @@ def test_a_cancel_ends_the_function_and_its_children(
     assert not any(map(is_alive, pids))
 
 
-def test_the_pool_recovers_from_the_death_of_its_processes(bench, module):
+def test_the_pool_recovers_from_the_death_of_its_processes(bench, module, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(bench.home / "code"))
     step = module(PID)
     worker = psutil.Process(int(bench.run(step).log))
     pids = worker.ppid(), worker.pid
@@ -155,4 +156,4 @@ def test_the_pool_recovers_from_the_death_of_its_processes(bench, module):
         os.kill(pid, signal.SIGKILL)
     while any(map(is_alive, pids)):  # with the loop at rest, so that the pool has not noticed
         pass
-    assert bench.run(step).state == "succeeded"
+    assert bench.run(step).reason == ""

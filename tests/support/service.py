@@ -45,7 +45,7 @@ class Service:
                 stderr=log,
                 start_new_session=True,
             )
-        eventually(self._is_up)
+        eventually(self.is_up)
         return self
 
     def stop(self):
@@ -84,7 +84,7 @@ class Service:
     def runs(self, *filters):
         return json.loads(self.rota("runs", "--json", "--limit", 1_000, *filters).stdout)
 
-    def _is_up(self):
+    def is_up(self):
         assert self.process.poll() is None, self.output
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:

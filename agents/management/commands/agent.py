@@ -76,9 +76,8 @@ async def _work(folder: Folder, capacity: int) -> None:
 
     loop.add_signal_handler(signal.SIGTERM, leave)
     loop.add_signal_handler(signal.SIGQUIT, leave_at_once)
-    # What the terminal sends reaches `serve` too, and that decides what it means.
-    from_terminal = (lambda: None) if pulse.supervised() else leave
-    loop.add_signal_handler(signal.SIGINT, from_terminal)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
-        loop.add_signal_handler(signal.SIGHUP, from_terminal)
+    # The terminal's Ctrl-C reaches `serve` too, and that decides what it means.
+    loop.add_signal_handler(signal.SIGINT, (lambda: None) if pulse.supervised() else leave)
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not under `serve` or `nohup`
+        loop.add_signal_handler(signal.SIGHUP, leave)
     await agent.run()
