@@ -53,7 +53,14 @@ class JobTable(common.DefinitionTable):
 
 
 class JobFilters(common.DefinitionFilters):
-    searched = ("name", "description", "project__name", "operation__name", "schedule__name")
+    searched = (
+        "name",
+        "description",
+        "project__name",
+        "operation__name",
+        "schedule__name",
+        "environment__name",
+    )
 
     project = common.project_filter()
     result = django_filters.ChoiceFilter(

@@ -1,7 +1,7 @@
 """Compares the times of an operation's jobs in an environment, as they are saved."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from django.db.models import Count, Q, QuerySet
@@ -9,9 +9,10 @@ from django.db.models import Count, Q, QuerySet
 from scheduling.actions.deployment import Touched
 from scheduling.engine import sql
 from scheduling.engine.replan import Terms
-from scheduling.models import Job, Operation, Organisation
+from scheduling.models import Job, Operation, Organisation, Project
 from scheduling.recurrence import Timing, first_breach, first_coincidence
 from scheduling.shapes import Invalid
+from scheduling.specs import OperationSpec
 
 # A cheap sieve: a spec's JSON holds this key wherever a rule is set.
 _KEY = '"spacing":'
@@ -23,13 +24,21 @@ def enforce_spacing(touched: Touched, now: datetime) -> None:
     if (jobs := touched.jobs_reached()) is None:
         return
     ruled = Operation.objects.filter(_MAY_HAVE_A_RULE, pk__in=jobs.values("operation"))
+    groups = _groups(ruled)
+    require_spaced(((each.project, each.spec, where, own) for each, where, own in groups), now)
+
+
+def require_spaced(
+    groups: Iterable[tuple[Project, OperationSpec, str, dict[str, Timing]]], now: datetime
+) -> None:
+    """Each group is an operation in the named environment, with its jobs' timings by name."""
     sound = set()
-    for operation, environment, timings in _groups(ruled):
-        rule = operation.spec.spacing or operation.project.spec.spacing
+    for project, operation, environment, timings in groups:
+        rule = operation.spacing or project.spec.spacing
         # Many operations often share one schedule and their project's rule.
         case = rule, *map(id, timings.values())
         if rule and case not in sound and (breach := first_breach(rule, timings, now)):
-            message = f"This would break the spacing of “{operation}” in {environment}."
+            message = f"This would break the spacing of “{operation.name}” in {environment}."
             raise Invalid.at(message=f"{message} {breach.sentence}")
         sound.add(case)
 
