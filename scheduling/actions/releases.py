@@ -13,7 +13,7 @@ from django.db.models import Q
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.deployment import pin, undeploy
-from scheduling.actions.release_checks import require_fit_to_run
+from scheduling.actions.release_checks import require_spaced_in_force
 from scheduling.engine import sql
 from scheduling.engine.replan import record_overdue, replan
 from scheduling.models import Calendar, Environment, Project, Release
@@ -114,7 +114,7 @@ def _release(
     project, environment = proposal.project, proposal.environment
     before = Contents.in_force(project, environment)
     _put_in_force(change, proposal)
-    require_fit_to_run(proposal, change.now)
+    require_spaced_in_force(proposal, change.now)
     after = Contents.in_force(project, environment)
     latest = releases_of(project, environment).values_list("number", flat=True).first()
     release = _following(change, project.pk, environment, latest, summary, after)

@@ -30,7 +30,7 @@ def test_a_job_is_deployed_edited_and_rolled_back(page, service):
     follow(page, "Jobs")
     follow(page, "Not deployed")
     page.get_by_label("Select load").check()
-    press(page, "Deploy 1 selected")
+    press(page, "Deploy selected")
     expect(page.locator("#release-1")).to_contain_text("Deployed 1 operation and 1 job")
 
     # The page refreshes, but leaves alone the diff that is being read.
