@@ -3,6 +3,7 @@ from collections.abc import Collection, Sequence
 from django.db.models import QuerySet
 
 from scheduling.actions.actor import Actor
+from scheduling.actions.alert_targets import AlertTargets
 from scheduling.actions.anchors import begin_unused
 from scheduling.actions.change import Change, Edit, about, changing, free_names, place_of
 from scheduling.actions.moves import prepare_moves
@@ -13,6 +14,7 @@ from scheduling.engine.replan import record_overdue, retire
 from scheduling.models import Environment, Job, Operation, Project, Run, Schedule
 from scheduling.shapes import Invalid
 from scheduling.specs import JobSpec, RunRequest
+from scheduling.specs.alerts import JobAlerts
 
 
 def save_job(project: Project, spec: JobSpec, *, by: Actor, job: Job | None = None) -> Job:
@@ -59,10 +61,13 @@ def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSp
     operations = References(project.operations.all(), {spec.operation for _, spec in wishes})
     schedules = References(project.schedules.all(), {spec.schedule for _, spec in wishes})
     environments = References(Environment.objects.all())
+    targets = AlertTargets(project)
     edits = []
     for row, spec in wishes:
         with Invalid.under(*place_of(Job, spec.name)):
+            targets.require(spec.alerts)
             columns = {
+                "alerts": JobAlerts.take(spec).to_json(),
                 "definition": RunRequest.take(spec).to_json(),
                 "operation": operations.get(spec.operation, "operation"),
                 "schedule": schedules.get(spec.schedule, "schedule"),

@@ -1,4 +1,5 @@
 from scheduling.actions.actor import Actor
+from scheduling.actions.alert_targets import AlertTargets
 from scheduling.actions.change import Change, Edit, changing
 from scheduling.actions.operations import remove_operations, retention_columns
 from scheduling.actions.values import remove_values, stored_values
@@ -25,6 +26,7 @@ def delete_project(project: Project, *, by: Actor) -> None:
 
 def put_project(change: Change, project: Project, spec: ProjectSpec) -> Project:
     columns = {"queue": spec.queue, **retention_columns(spec.retention)}
+    AlertTargets(project).require(spec.alerts)
     changed = change.store([Edit(project, spec, columns)])
     change.touched.projects.update(row.pk for row in changed)
     return project

@@ -6,10 +6,12 @@ class Topic(StrEnum):
     RUNS = "runs"
     LOGS = "logs"
     HEALTH = "health"
+    TASKS = "tasks"
+    OUTBOX = "outbox"
     # For schedulers: something waits to be planned or admitted.
     PLANNING = "planning"
     # For agents: there are runs to claim or to stop.
     WORK = "work"
 
 
-FOR_BROWSERS = (Topic.DEFINITIONS, Topic.RUNS, Topic.LOGS, Topic.HEALTH)
+FOR_BROWSERS = (Topic.DEFINITIONS, Topic.RUNS, Topic.LOGS, Topic.HEALTH, Topic.TASKS, Topic.OUTBOX)

@@ -1,4 +1,5 @@
 from scheduling.models.agents import Agent, AgentGroup, Process
+from scheduling.models.alerts import Channel, Message, Outlet, Trouble
 from scheduling.models.audit import AuditEntry
 from scheduling.models.definition import Definition, Scope
 from scheduling.models.environments import Deployment, Environment, Release
@@ -11,6 +12,7 @@ from scheduling.models.projects import Project
 from scheduling.models.queues import Queue
 from scheduling.models.runs import Attempt, LogChunk, Origin, Run, RunState
 from scheduling.models.schedules import Calendar, Schedule
+from scheduling.models.tasks import Task, TaskComment
 from scheduling.models.values import ProjectValue, ValueKind
 
 __all__ = [
@@ -19,6 +21,7 @@ __all__ = [
     "Attempt",
     "AuditEntry",
     "Calendar",
+    "Channel",
     "Cue",
     "Definition",
     "Deployment",
@@ -26,9 +29,11 @@ __all__ = [
     "Job",
     "LogChunk",
     "Mark",
+    "Message",
     "Operation",
     "Organisation",
     "Origin",
+    "Outlet",
     "Pause",
     "Plan",
     "Process",
@@ -41,6 +46,9 @@ __all__ = [
     "RunState",
     "Schedule",
     "Scope",
+    "Task",
+    "TaskComment",
+    "Trouble",
     "User",
     "ValueKind",
     "ZoneSource",

@@ -10,6 +10,7 @@ from scheduling.models.schedules import Calendar, Schedule
 from scheduling.recurrence import Timing
 from scheduling.recurrence.moved import timing_of
 from scheduling.specs import JobSpec, RunRequest
+from scheduling.specs.alerts import JobAlerts
 
 
 class ZoneSource(models.TextChoices):
@@ -35,6 +36,9 @@ class Job(ProjectPart):
     schedule = models.ForeignKey(Schedule, models.PROTECT, "jobs")
     environment = models.ForeignKey(Environment, models.PROTECT, "jobs")
 
+    # `JobAlerts` as JSON. Not part of a plan: a change holds at once, in every environment.
+    alerts = models.TextField(default="{}")
+
     plan = models.ForeignKey("Plan", models.PROTECT, "+", null=True, db_index=False)
     # Both move on while the job is paused, so that a toggle is one row.
     next_due_at = models.DateTimeField(null=True, db_index=True)
@@ -49,6 +53,7 @@ class Job(ProjectPart):
         """Needs `operation`, `schedule` and `environment`."""
         return JobSpec.take(
             stored(RunRequest, self.definition),
+            **dict(stored(JobAlerts, self.alerts)),
             name=self.name,
             description=self.description,
             operation=self.operation.name,

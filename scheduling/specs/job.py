@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from scheduling.shapes import Hint, Name, Spec, Text
+from scheduling.specs.alerts import JobAlerts
 from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.named import Named
 from scheduling.specs.queues import Priority, QueueName
@@ -54,5 +55,5 @@ class _Assignment(Named):
     environment: Name = Field(DEFAULT_ENVIRONMENT, title="Environment")
 
 
-class JobSpec(RunRequest, _Assignment):
+class JobSpec(JobAlerts, RunRequest, _Assignment):
     pass

@@ -5,6 +5,7 @@ from pydantic import AfterValidator, Field
 
 from scheduling.recurrence import Calendar, Spacing
 from scheduling.shapes import Duration, Hint, Name, Spec
+from scheduling.specs.alerts import AlertRules
 from scheduling.specs.named import Named
 from scheduling.specs.queues import QueueName
 
@@ -31,6 +32,7 @@ class ProjectSpec(Named):
     queue: Annotated[QueueName | None, Hint(advanced=True)] = Field(
         None, title="Queue", description="For each job and operation that names none."
     )
+    alerts: AlertRules = Field((), title="Alerts", description="The defaults for all of its runs.")
     spacing: Annotated[Spacing | None, Hint(advanced=True)] = Field(
         None, title="Spacing", description="For each operation that has no rule of its own."
     )
