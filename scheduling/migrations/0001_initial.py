@@ -2,6 +2,7 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -79,6 +80,24 @@ class Migration(migrations.Migration):
                 ("key_fingerprint", models.CharField(default="", max_length=64)),
                 ("setup_token_hash", models.CharField(default="", max_length=64)),
                 ("rules_version", models.CharField(default="", max_length=100)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Outlet",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("address", models.CharField(max_length=300, unique=True)),
+                ("not_before", models.DateTimeField()),
+                ("minute_began", models.DateTimeField()),
+                ("used", models.PositiveIntegerField(default=0)),
+                ("sent_at", models.DateTimeField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("error", models.TextField(default="")),
             ],
         ),
         migrations.CreateModel(
@@ -284,6 +303,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(default="")),
                 ("definition", models.TextField()),
                 ("deleted_at", models.DateTimeField(null=True)),
+                ("alerts", models.TextField(default="{}")),
                 ("next_due_at", models.DateTimeField(db_index=True, null=True)),
                 ("last_due_at", models.DateTimeField(null=True)),
                 ("version", models.BigIntegerField(default=0)),
@@ -370,6 +390,45 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Message",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("address", models.CharField(max_length=300)),
+                ("created_at", models.DateTimeField(db_index=True)),
+                (
+                    "tone",
+                    models.CharField(
+                        choices=[
+                            ("failure", "Failure"),
+                            ("warning", "Warning"),
+                            ("success", "Success"),
+                            ("info", "Info"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("reason", models.TextField()),
+                ("path", models.CharField(max_length=100)),
+                ("run_id", models.BigIntegerField(null=True)),
+                ("sent_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("sent_at", None)),
+                        fields=["address", "id"],
+                        name="unsent_messages",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Mark",
@@ -597,6 +656,25 @@ class Migration(migrations.Migration):
                 related_name="%(class)ss",
                 to="scheduling.project",
             ),
+        ),
+        migrations.CreateModel(
+            name="Channel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, unique=True)),
+                ("service", models.CharField(max_length=100)),
+                ("sealed_url", models.TextField()),
+                ("every_project", models.BooleanField(default=False)),
+                (
+                    "projects",
+                    models.ManyToManyField(related_name="channels", to="scheduling.project"),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="calendar",
@@ -1065,6 +1143,123 @@ class Migration(migrations.Migration):
                 to="scheduling.schedule",
             ),
         ),
+        migrations.CreateModel(
+            name="Task",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=320)),
+                ("title", models.TextField()),
+                ("reason", models.TextField()),
+                ("run_id", models.BigIntegerField(null=True)),
+                ("count", models.PositiveIntegerField(default=1)),
+                ("opened_at", models.DateTimeField(db_index=True)),
+                ("last_at", models.DateTimeField()),
+                ("resolved_at", models.DateTimeField(db_index=True, null=True)),
+                ("resolution", models.TextField(default="")),
+                (
+                    "digest",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="parts",
+                        to="scheduling.task",
+                    ),
+                ),
+                ("groups", models.ManyToManyField(related_name="+", to="auth.group")),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tasks",
+                        to="scheduling.job",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tasks",
+                        to="scheduling.project",
+                    ),
+                ),
+                (
+                    "taken_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("users", models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TaskComment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("by", models.CharField(max_length=200)),
+                ("text", models.TextField()),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comments",
+                        to="scheduling.task",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Trouble",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("subject", models.CharField(max_length=60)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("failing", "failed"),
+                            ("silent", "has lost touch with its agent"),
+                            ("missed", "missed a due time"),
+                            ("skipping", "is being skipped"),
+                            ("delayed", "did not start on time"),
+                            ("long", "is running longer than expected"),
+                            ("overdue", "has not succeeded in time"),
+                            ("set_aside", "has been set aside"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("count", models.PositiveIntegerField(default=0)),
+                ("run_id", models.BigIntegerField(null=True)),
+                ("last_at", models.DateTimeField()),
+                ("told", models.TextField(default="")),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("subject", "kind"), name="one_trouble")
+                ],
+            },
+        ),
         migrations.AddConstraint(
             model_name="environment",
             constraint=models.UniqueConstraint(
@@ -1263,6 +1458,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("deleted_at", None)),
                 fields=("project", "name"),
                 name="unique_job_name",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="task",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("resolved_at", None)), fields=("key",), name="one_open_task"
             ),
         ),
     ]
