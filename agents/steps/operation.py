@@ -1,5 +1,6 @@
 import asyncio
 
+from agents.masking import Masker
 from agents.turn import Outcome, Turn
 from scheduling.messages import Child
 from scheduling.specs.placeholders import fill
@@ -11,6 +12,10 @@ async def run(step: OperationStep, turn: Turn) -> Outcome:
     # The child's record would show a secret; it takes its own, by declaring them.
     known = brief.values | brief.facts(step)
     values = {name: fill(text, known) for name, text in step.values.items()}
+    masker = Masker(brief.grants.secrets.values())
+    for name, text in values.items():
+        if text != step.values[name] and masker.mask(text) != text:  # by way of a handed-on value
+            return Outcome(f"Its value {name} holds a secret, which the child run would show.")
     child = Child(brief.assignment.attempt_id, turn.index, step.operation, step.profile, values)
 
     def stop_it() -> None:

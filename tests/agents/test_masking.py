@@ -48,3 +48,9 @@ def test_a_secret_is_masked_in_a_reason_before_that_is_cut_short(bench, module):
     run = bench.run(step, grants=SECRET)
     assert run.reason.endswith("x***")
     assert "sé" not in repr(run.report)
+
+
+def test_a_handed_on_secret_does_not_reach_a_child_runs_record(bench):
+    child = {"name": "child", "kind": "operation", "operation": "other", "values": {"A": "${URL}"}}
+    run = bench.run(sh('echo "URL=a/$TOKEN" > "$ROTA_OUTPUT"'), child, grants=SECRET)
+    assert "Its value A holds a secret" in run.reason

@@ -3,6 +3,7 @@
 import pytest
 
 from agents.steps import RUNNERS
+from scheduling.messages import ChildNews
 from scheduling.recurrence import Calendar
 from tests.agents.bench import AWKWARD, sh
 
@@ -123,3 +124,12 @@ def test_a_faulty_value_fails_its_step(bench, text, reason):
 
 def test_a_faulty_value_does_not_hide_why_the_command_failed(bench):
     assert "code 7" in bench.run(sh('echo half > "$ROTA_OUTPUT"; exit 7')).reason
+
+
+def test_a_value_reaches_a_child_run_as_text_and_the_parent_frees_its_slot(bench):
+    child = {"name": "a", "kind": "operation", "operation": "other", "values": {"A": "${NOTE}"}}
+    attempt = bench.start(child, values={"NOTE": AWKWARD})
+    turn = bench.until(lambda: attempt.turns.get(0))
+    assert (turn.child.values, attempt.needs_a_slot) == ({"A": AWKWARD}, False)
+    turn.child_ended.set_result(ChildNews(turn.child.attempt_id, 0, 7, "timed_out", "Too slow."))
+    assert bench.finish(attempt).steps[0].reason == "Run 7 of “other” ended as timed out. Too slow."
