@@ -25,9 +25,9 @@ def cancel(run: Run, *, by: Actor) -> None:
     """Ends a waiting run at once, and tells a running one's agent to stop it."""
     with changing(by, Topic.RUNS) as change:
         this = Run.objects.filter(pk=run.pk)
-        if not cancel_waiting(change, this, "cancelled it"):
-            stopping.stop(this, f"Cancelled by {change.by}.", change.now)
-            if not this.filter(state=RunState.RUNNING).exists():
+        if not cancel_waiting(change, this.filter(started_at=None), "cancelled it"):
+            stopped = stopping.stop(this, f"Cancelled by {change.by}.", change.now)
+            if not stopped and not this.filter(state=RunState.RUNNING).exists():
                 raise Invalid.at(message=f"Run {run.pk} has already ended.")
         change.audit("cancelled", run)
 

@@ -22,10 +22,12 @@ def thin_stranded(now: datetime) -> None:
         return
     with sql.engine_lock():
         changed = withdraw(stranded, NO_AGENT, "Waiting: no agent is alive.")
-        late = stranded.filter(origin=Origin.SCHEDULED, due_at__lte=now - LATE)
+        late = stranded.filter(origin=Origin.SCHEDULED, due_at__lte=now - LATE, started_at=None)
         changed += late.update(origin=Origin.CATCH_UP)
         by_job: dict[int, list[Run]] = defaultdict(list)
-        scheduled = stranded.filter(origin__in=FROM_SCHEDULE, copy=0).order_by("due_at")
+        scheduled = stranded.filter(origin__in=FROM_SCHEDULE, copy=0, started_at=None).order_by(
+            "due_at"
+        )
         for run in scheduled.only("job_id", "due_at", "timezone", "missed_count"):
             assert run.job_id is not None
             by_job[run.job_id].append(run)
