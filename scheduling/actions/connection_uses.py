@@ -1,6 +1,6 @@
 """Keeps schedules and steps from naming a connection that is not there."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from django.db.models import QuerySet
 
@@ -35,7 +35,7 @@ def require_jobs_connected(touched: Touched) -> None:
     if not (touched.jobs or touched.schedules) or (jobs := touched.jobs_reached()) is None:
         return
     asking = jobs.filter(schedule__definition__contains=_SQL)
-    for job, names in _lacking(asking, steps=False):
+    for job, names in _lacking(asking, lambda job: _named_by(job.schedule)):
         raise Invalid.at(
             message=f"The job “{job}” runs in {job.environment}, where the connection"
             f" “{min(names)}” has no URL."
@@ -53,19 +53,27 @@ def require_unused(project: Project, removed: Collection[str]) -> None:
         if names := gone & _named_by(user):
             message = f"The {user.scope} “{user}” still uses the connection “{min(names)}”."
             raise Invalid.at(message=message)
-    for job, lacking in _lacking(project.jobs.all(), steps=True):
+    for job, lacking in _lacking(project.jobs.all(), _used_by):
         if names := lacking & set(removed):
             message = f"The job “{job}” still uses “{min(names)}” in {job.environment}."
             raise Invalid.at(message=message)
 
 
-def _lacking(jobs: QuerySet[Job], *, steps: bool) -> Iterator[tuple[Job, set[str]]]:
-    rows = list(jobs.select_related("schedule__calendar", "operation", "environment"))
+def _lacking(
+    jobs: QuerySet[Job], needs: Callable[[Job], set[str]]
+) -> Iterator[tuple[Job, set[str]]]:
+    rows = list(jobs.select_related("schedule__calendar", "operation", "environment", "plan"))
     holdings = read_holdings({(job.project_id, job.environment_id) for job in rows})
     for job in rows:
-        needed = _named_by(job.schedule) | (_named_by(job.operation) if steps else set())
-        if lacking := needed - set(holdings[job.project_id, job.environment_id].connections):
+        if lacking := needs(job) - set(holdings[job.project_id, job.environment_id].connections):
             yield job, lacking
+
+
+def _used_by(job: Job) -> set[str]:
+    """Where deployment is by hand, its plan may still name one that its schedule does not."""
+    in_force = sql_trigger(job.timing) if job.plan and not job.problem else None
+    saved = _named_by(job.schedule) | _named_by(job.operation)
+    return saved | {in_force.connection} if in_force else saved
 
 
 def _named_by(user: Schedule | Operation) -> set[str]:

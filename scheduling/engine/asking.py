@@ -9,13 +9,11 @@ from django.db.models import QuerySet
 
 from scheduling.databases import DatabaseError
 from scheduling.engine import cues, sql
-from scheduling.engine.answers import MOST_STEPS, Answer, Question, sql_trigger
-from scheduling.engine.due import Settlement
+from scheduling.engine.answers import Answer, Question, sql_trigger
 from scheduling.engine.holdings import Holdings, connection_url, read_holdings
-from scheduling.engine.missed import TICK, Span
-from scheduling.engine.pauses import Pauses
-from scheduling.engine.plan import read_jobs
-from scheduling.models import Cue, Job, Run
+from scheduling.engine.late_answers import record_missed
+from scheduling.engine.missed import TICK
+from scheduling.models import Cue
 
 AFTER_A_PROBLEM = timedelta(minutes=1)
 WHILE_ARMED = timedelta(minutes=5)
@@ -91,7 +89,7 @@ def record(errands: Sequence[Errand], now: datetime) -> None:
                 cue.problem = problem
                 times.append((cue, at))
         sql.save(unchanged, ["ask_at"])
-        _record_missed(passed, now)
+        record_missed(passed, now)
         _forget_armed([cue for cue, _ in times])
         cues.arm(times)
 
@@ -132,30 +130,3 @@ def _forget_armed(replaced: Sequence[Cue]) -> None:
     for pk, job in jobs.items():
         by_clock = job.next_due_at and job.timing.next_after(job.next_due_at - TICK)
         job.next_due_at = min(filter(None, [by_clock, *coming[pk]]), default=None)
-
-
-def _record_missed(passed: dict[Job, tuple[datetime, ...]], now: datetime) -> None:
-    """Times that went by while the query could not be put, or nobody was there to put it."""
-    jobs = {job.pk: job for job in passed}
-    rows = read_jobs(Job.objects.filter(pk__in=sql.each(jobs)))
-    if not rows:
-        return
-    pauses, runs, advanced = Pauses(rows, min(map(min, passed.values())), now), [], []
-    for row in rows:
-        job = jobs[row.job_id]
-        assert job.plan is not None
-        own = [at for at in passed[job] if at > max(job.plan.since, job.last_due_at or at - TICK)]
-        missed = [at for at in own if not any(pause.covers(at) for pause in pauses.of(row))]
-        settlement = Settlement(row, job.timing, (), now)
-        if missed:
-            counted = len(passed[job]) < MOST_STEPS
-            last, count = (missed[-1], len(missed)) if counted else (now, None)
-            settlement.miss(Span(missed[0], last, count))
-        reason = "Missed: the query gave the time only after it had passed."
-        runs += [run | {"reason_code": "late_answer", "reason": reason} for run in settlement.runs]
-        # Never beyond a time that another of its triggers is still owed.
-        if own and (job.next_due_at is None or own[-1] < job.next_due_at):
-            job.last_due_at, job.version = own[-1], job.version + 1
-            advanced.append(job)
-    sql.insert(Run, runs, or_ignore=True)
-    sql.save(advanced, ["last_due_at", "version"])

@@ -149,3 +149,12 @@ def test_deleting_a_project_erases_what_it_stored():
     make_job(schedule=make_schedule(triggers=ASKING))
     delete_project(make_project(), by=ADMIN)
     assert not ProjectValue.objects.exists()
+
+
+def test_a_connection_stays_while_a_deployed_plan_still_asks_it():
+    row, schedule = store("connection", "days", URL), make_schedule(triggers=ASKING)
+    make_job(schedule=schedule, environment=make_environment("live").name)
+    Environment.objects.filter(name="live").update(deploys_on_save=False)
+    save_schedule(schedule.project, schedule_spec(), by=ADMIN, schedule=schedule)
+    with pytest.raises(Invalid, match="still uses “days” in live"):
+        delete_value(row, by=ADMIN)
