@@ -1,80 +1,94 @@
-"""Switching a project, operation, schedule or job off starts a pause; switching it on ends it."""
+"""Switching something off starts a pause; switching it on ends it.
+
+Besides definitions, that may be a queue, an agent group, or the organisation: a freeze.
+"""
 
 import json
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Model
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
+from scheduling.actions.runs import cancel_waiting
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.engine.admit import withdraw
-from scheduling.engine.pauses import own_pauses
-from scheduling.models import Definition, Pause, Run, Scope
-from scheduling.models.runs import FROM_SCHEDULE
-from scheduling.shapes import Description, Invalid, Spec
-
-_PATHS_FROM_RUN = {
-    Scope.PROJECT: "project",
-    Scope.OPERATION: "operation",
-    Scope.SCHEDULE: "plan__schedule",
-    Scope.JOB: "job",
-}
-
-
-class _Reason(Spec):
-    reason: Description
+from scheduling.engine.openings import hold_admitted
+from scheduling.engine.pauses import EVERYTHING, own_pauses, target_of
+from scheduling.engine.reach import runs_in
+from scheduling.models import Definition, Pause
+from scheduling.shapes import Invalid
+from scheduling.specs.pauses import PauseWish
 
 
 def switch_off(
-    target: Definition, *, by: Actor, reason: str = "", until: datetime | None = None
-) -> None:
-    """What falls due is passed over. Running runs go on, and waiting ones are held."""
-    reason = _Reason.parse({"reason": reason}).reason
+    target: Model,
+    *,
+    by: Actor,
+    reason: str = "",
+    until: datetime | None = None,
+    hold: bool = False,
+    cancel: bool = False,
+) -> int:
+    """Running runs go on. Waiting ones are held, or with `cancel` ended: returns how many."""
+    reason = PauseWish.parse({"reason": reason}).reason
     with changing(by) as change:
         if until is not None and until <= change.now:
             raise Invalid.at("until", message="This time has already passed.")
-        pause(change, [change.current(target)], reason, until)
+        pause(change, [current(change, target)], reason, until, hold=hold)
+        # A child belongs to a run that goes on.
+        waiting = runs_in([target_of(target)]).filter(parent=None, started_at=None)
+        return cancel_waiting(change, waiting, "paused it") if cancel else 0
 
 
-def switch_on(target: Definition, *, by: Actor) -> None:
+def switch_on(target: Model, *, by: Actor) -> None:
     with changing(by) as change:
         resume(change, [target])
 
 
 def pause(
-    change: Change, targets: Sequence[Definition], reason: str = "", until: datetime | None = None
+    change: Change,
+    targets: Sequence[Model],
+    reason: str = "",
+    until: datetime | None = None,
+    *,
+    hold: bool = False,
 ) -> None:
-    """A target that is already off keeps its pause, unless the end or a given reason differs."""
+    """A target that is already off keeps its pause, unless the terms or a given reason differ."""
     earlier = own_pauses(targets, change.now)
     same = {
-        key for key, old in earlier.items() if old.ends_at == until and reason in ("", old.reason)
+        key
+        for key, old in earlier.items()
+        if (old.ends_at, old.holds) == (until, hold) and reason in ("", old.reason)
     }
-    targets = [target for target in targets if (target.scope, target.pk) not in same]
-    if not targets:
+    new = {key: target for target in targets if (key := target_of(target)) not in same}
+    if not new:
         return
-    _end([old for key, old in earlier.items() if key not in same], change.now)
+    end([old for key, old in earlier.items() if key not in same], change.now)
     facts = {"starts_at": change.now, "ends_at": until, "by": change.by, "reason": reason}
-    sql.insert(Pause, [{"scope": each.scope, "target_id": each.pk, **facts} for each in targets])
-    for target in targets:
+    facts["holds"] = hold
+    sql.insert(Pause, [{"scope": scope, "target_id": pk, **facts} for scope, pk in new])
+    for target in new.values():
         change.audit("switched off", target, after=json.dumps(facts, default=str))
-    reached = Q()
-    for scope, path in _PATHS_FROM_RUN.items():
-        reached |= Q(**{f"{path}__in": sql.each([t.pk for t in targets if t.scope == scope])})
-    automatic = Run.objects.filter(reached, admitted=True, origin__in=FROM_SCHEDULE)
-    if withdraw(automatic, "paused", "Waiting: it has been switched off."):
-        announce(Topic.RUNS)
+    hold_admitted(new)
+    if EVERYTHING in new:
+        announce(Topic.HEALTH)  # the banner
 
 
-def resume(change: Change, targets: Sequence[Definition]) -> None:
+def resume(change: Change, targets: Sequence[Model]) -> None:
     pauses = own_pauses(targets, change.now)
-    _end(list(pauses.values()), change.now)
+    end(list(pauses.values()), change.now)
     for target in targets:
-        if (target.scope, target.pk) in pauses:
+        if target_of(target) in pauses:
             change.audit("switched on", target)
+    if EVERYTHING in pauses:
+        announce(Topic.HEALTH)
 
 
-def _end(pauses: Sequence[Pause], now: datetime) -> None:
+def end(pauses: Sequence[Pause], now: datetime) -> None:
     sql.update(Pause, [{"id": pause.pk, "ends_at": now} for pause in pauses])
+
+
+def current(change: Change, target: Model) -> Model:
+    return change.current(target) if isinstance(target, Definition) else target

@@ -3,13 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from scheduling.engine.missed import LATE, NO_SCHEDULER, TICK, TOO_OLD, Span, span_of
+from scheduling.engine.missed import (
+    LATE,
+    NO_SCHEDULER,
+    POLICIES,
+    TICK,
+    Policy,
+    Span,
+    backwards,
+    span_of,
+)
 from scheduling.models import Cue, Origin, Pause, RunState
 from scheduling.models.definition import stored
 from scheduling.recurrence import Timing
+from scheduling.recurrence.moved import MovedTiming, timing_of
 from scheduling.specs import RunRequest
+from scheduling.specs.inputs import Inputs
 
 JUST_DUE = {"state": RunState.WAITING, "reason_code": "due", "reason": "Waiting for a scheduler."}
 _ORIGINS: dict[str, Origin] = {
@@ -32,7 +45,12 @@ class DueJob(NamedTuple):
     schedule_id: int
     request: str
     timing_json: str
+    moves: str
     operation_deadline: timedelta | None
+
+    @property
+    def policy(self) -> Policy:
+        return POLICIES[stored(RunRequest, self.request).missed]
 
     def start_by(self, due: datetime) -> datetime | None:
         deadline = stored(RunRequest, self.request).starting_deadline or self.operation_deadline
@@ -65,13 +83,15 @@ class Settlement:
             following = self.timing.next_after(latest)
         self.reached.append(latest)
         self.coming += [following] if following else []
-        too_old = self.now - latest >= TOO_OLD
-        if too_old or latest > first:
-            last_missed = latest if too_old else latest - TICK
-            if span := span_of(self.timing, first, last_missed, self.pauses):
-                self.miss(span)
-        if not too_old:
-            self._fire(latest)
+        owed = self._owed(first, latest)
+        last_missed = owed[0] - TICK if owed else latest
+        if last_missed >= first and (span := span_of(self.timing, first, last_missed, self.pauses)):
+            self.miss(span)
+        for due in owed:
+            # On time or not, it must not be skipped for overlapping those before it.
+            self._fire(due, Origin.CATCH_UP if len(owed) > 1 else None)
+        if self.pauses and (held := self._latest_held(first, latest)):
+            self._fire(held)
 
     def follow_cue(self, cue: Cue, due: datetime) -> None:
         if due > self.now:
@@ -79,24 +99,62 @@ class Settlement:
             return
         self.reached.append(due)
         self.fired.append(cue)
-        if self.now - due < TOO_OLD or cue.kind == Cue.Kind.AFTER_END:
+        in_time = self.now - due < self.job.policy.patience or cue.kind == Cue.Kind.AFTER_END
+        if in_time or self._covering(due):
             self._fire(due, _ORIGINS.get(cue.kind), cue.copy)
-        elif not any(pause.covers(due) for pause in self.pauses):
+        else:
             self.miss(Span(due, due, 1))
 
     def miss(self, span: Span) -> None:
         self._add(span.record(NO_SCHEDULER, self.timing.timezone, self.now))
 
+    def _owed(self, first: datetime, latest: datetime) -> list[datetime]:
+        """The times outside pauses that still run, oldest first."""
+        most, patience = self.job.policy
+        if most > 1:
+            return sorted(islice(backwards(self.timing, first, latest, self.pauses), most))
+        return [latest] if self.now - latest < patience and not self._covering(latest) else []
+
+    def _latest_held(self, first: datetime, latest: datetime) -> datetime | None:
+        """However old it is: a window must not drop a time, even with no scheduler there."""
+        skipping = [pause for pause in self.pauses if not pause.holds]
+        spans = [
+            (max(first, pause.starts_at), min(latest, (pause.ends_at or latest + TICK) - TICK))
+            for pause in self.pauses
+            if pause.holds
+        ]
+        found: datetime | None = None
+        for start, end in sorted(spans, key=itemgetter(1), reverse=True):
+            if found and found >= end:
+                break
+            at = next(backwards(self.timing, start, end, skipping), None)
+            found = max(filter(None, [found, at]), default=None)
+        return found
+
+    def _covering(self, instant: datetime) -> list[Pause]:
+        return [pause for pause in self.pauses if pause.covers(instant)]
+
     def _fire(self, due: datetime, origin: Origin | None = None, copy: int = 0) -> None:
-        if any(pause.covers(due) for pause in self.pauses):
-            return
-        origin = origin or (Origin.SCHEDULED if self.now - due < LATE else Origin.CATCH_UP)
         outcome: dict[str, Any] = JUST_DUE
+        if covering := self._covering(due):
+            if not all(pause.holds for pause in covering):
+                return
+            origin = Origin.HELD
         # Left waiting, it would start at the pause's end: a time in the past.
-        if pause := next((pause for pause in self.pauses if pause.covers(self.now)), None):
+        elif pause := next((each for each in self._covering(self.now) if not each.holds), None):
             outcome = skipped("paused", f"before it could start, {pause}", self.now)
+        origin = origin or (Origin.SCHEDULED if self.now - due < LATE else Origin.CATCH_UP)
         timing = {"due_at": due, "start_by": self.job.start_by(due)}
+        if isinstance(self.timing, MovedTiming) and (planned := self.timing.moved_from(due)):
+            outcome = outcome | {"inputs": self._inputs_for(planned)}
         self._add({"origin": origin, "copy": copy, **timing, **outcome})
+
+    def _inputs_for(self, planned: datetime) -> str:
+        """A month-end that is moved to the next morning still works on the month's last day."""
+        day = self.timing.local_date(planned)
+        if stored(RunRequest, self.job.request).business_date == "previous_business_day":
+            day = self.timing.calendar.previous_business_day(day)
+        return Inputs(business_date=day).to_json()
 
     def _add(self, particulars: dict[str, Any]) -> None:
         job = self.job
@@ -128,7 +186,7 @@ def skipped(code: str, cause: str, now: datetime) -> dict[str, Any]:
 
 
 def settle(job: DueJob, cues: Sequence[Cue], pauses: Sequence[Pause], now: datetime) -> Settlement:
-    settlement = Settlement(job, stored(Timing, job.timing_json), pauses, now)
+    settlement = Settlement(job, timing_of(job.timing_json, job.moves), pauses, now)
     # The job's next time is its clock's next time, unless a cue comes sooner.
     first = settlement.timing.next_after(job.next_due_at - TICK) if cues else job.next_due_at
     if first is not None and first <= now:

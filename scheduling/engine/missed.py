@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from scheduling.models import Pause, RunState
 from scheduling.recurrence import Timing, zone
@@ -18,6 +18,20 @@ _MOST_COUNTED = 100
 NO_SCHEDULER = "no_scheduler"
 NO_AGENT = "no_agent"
 _CAUSES = {NO_SCHEDULER: "no scheduler was at work", NO_AGENT: "no agent was alive"}
+
+
+class Policy(NamedTuple):
+    """How many of a job's latest overdue times still run, and up to what age."""
+
+    most: int
+    patience: timedelta
+
+
+POLICIES = {
+    "none": Policy(1, LATE),
+    "latest": Policy(1, TOO_OLD),
+    "all": Policy(100, timedelta.max),
+}
 
 
 @dataclass(frozen=True)
@@ -48,25 +62,29 @@ def span_of(
     timing: Timing, first: datetime, last: datetime, pauses: Sequence[Pause]
 ) -> Span | None:
     """The times from `first` to `last` that no pause covered."""
-    seen: list[datetime] = []
-    counted = True
-    for start, end in _unpaused(first, last, pauses):
-        for count, instant in enumerate(islice(timing.times(start - TICK), _MOST_COUNTED + 1)):
-            if instant > end:
-                break
-            if count == _MOST_COUNTED:
-                counted, instant = False, timing.latest_until(instant, end) or instant
-            seen.append(instant)
-    return Span(seen[0], seen[-1], len(seen) if counted else None) if seen else None
+    seen = list(islice(_forwards(timing, first, last, pauses), _MOST_COUNTED + 1))
+    if len(seen) > _MOST_COUNTED:
+        return Span(seen[0], next(backwards(timing, first, last, pauses)), None)
+    return Span(seen[0], seen[-1], len(seen)) if seen else None
 
 
-def _unpaused(
-    start: datetime, end: datetime, pauses: Sequence[Pause]
-) -> Iterator[tuple[datetime, datetime]]:
-    for pause in sorted(pauses, key=lambda pause: pause.starts_at):
-        if start < pause.starts_at:
-            yield start, min(end, pause.starts_at - TICK)
-        if pause.ends_at is None:
-            return
-        start = max(start, pause.ends_at)
-    yield start, end
+def backwards(
+    timing: Timing, first: datetime, last: datetime, pauses: Sequence[Pause]
+) -> Iterator[datetime]:
+    """The times that no pause covered, from `last` back to `first`."""
+    while at := timing.latest_until(first - TICK, last):
+        covering = [pause.starts_at for pause in pauses if pause.covers(at)]
+        if not covering:
+            yield at
+        last = min(covering, default=at) - TICK
+
+
+def _forwards(
+    timing: Timing, first: datetime, last: datetime, pauses: Sequence[Pause]
+) -> Iterator[datetime]:
+    times = timing.times(first - TICK)
+    while (at := next(times, None)) and at <= last:
+        if pause := next((pause for pause in pauses if pause.covers(at)), None):
+            times = timing.times((pause.ends_at or last + TICK) - TICK)
+        else:
+            yield at

@@ -8,6 +8,7 @@ from django.db.models import Min
 from scheduling.engine.cues import spent_copies
 from scheduling.engine.lanes import IN_LINE
 from scheduling.engine.lines import IN_QUEUE
+from scheduling.engine.openings import next_window_edge
 from scheduling.engine.plan import next_due_at
 from scheduling.models import Pause, Run
 
@@ -23,6 +24,7 @@ def outlook(since: datetime, now: datetime) -> Outlook:
     in_line = Run.objects.unadmitted().filter(reason_code__in=(IN_LINE, IN_QUEUE))
     coming = (
         next_due_at(),
+        next_window_edge(since),
         Pause.objects.filter(ends_at__gt=since).aggregate(at=Min("ends_at"))["at"],
         in_line.filter(start_by__gt=since).aggregate(at=Min("start_by"))["at"],
         Run.objects.filter(retry_at__isnull=False).aggregate(at=Min("retry_at"))["at"],

@@ -7,10 +7,10 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.engine.due import DueJob, Settlement, settle
+from scheduling.engine.due import DueJob, Settlement, settle, skipped
 from scheduling.engine.pauses import Pauses
 from scheduling.engine.unreadable import UNCHANGED, Unreadable
-from scheduling.models import Cue, Deployment, Job, Run
+from scheduling.models import Cue, Deployment, Job, Origin, Run
 
 BATCH = 1_000
 
@@ -50,7 +50,7 @@ def read_jobs(jobs: QuerySet[Job]) -> list[DueJob]:
     rows = jobs.values_list(
         *("id", "version", "next_due_at", "last_due_at", "project_id", "operation_id"),
         *("environment_id", "environment__agent_group_id", Subquery(deployed.values("revision"))),
-        *("plan_id", "plan__schedule_id", "plan__request", "plan__timing_json"),
+        *("plan_id", "plan__schedule_id", "plan__request", "plan__timing_json", "plan__moves"),
         Subquery(deployed.values("revision__starting_deadline")),
     )
     return [DueJob._make(row) for row in rows]
@@ -71,9 +71,23 @@ def _record(settlements: list[Settlement], now: datetime) -> None:
     advanced = sql.update(Job, [each.advanced_job() for each in settlements], where=UNCHANGED)
     won = {row[0] for row in advanced}
     settlements = [each for each in settlements if each.job.job_id in won]
-    sql.insert(Run, [run for each in settlements for run in each.runs], or_ignore=True)
+    runs = [run for each in settlements for run in each.runs]
+    _supersede(
+        [run["job_id"] for run in runs if run["origin"] == Origin.HELD and not run["copy"]], now
+    )
+    # Only a moved time has inputs, and the rows of one statement have the same columns.
+    sql.insert(Run, [run for run in runs if "inputs" not in run], or_ignore=True)
+    sql.insert(Run, [run for run in runs if "inputs" in run], or_ignore=True)
     fired = [cue for each in settlements for cue in each.fired]
     for cue in fired:
         cue.fired_at, cue.due_at = cue.due_at, None
         cue.ask_at = now if cue.kind == Cue.Kind.SQL else None
     sql.save(fired)
+
+
+def _supersede(job_ids: list[int], now: datetime) -> None:
+    """A job has one held run: its latest."""
+    if job_ids:
+        held = Run.objects.unadmitted().filter(origin=Origin.HELD, copy=0, started_at=None)
+        outcome = skipped("superseded", "a later time fell due while a pause held it", now)
+        held.filter(job__in=sql.each(job_ids)).update(**outcome)

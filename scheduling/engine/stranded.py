@@ -3,40 +3,53 @@
 from collections import defaultdict
 from datetime import datetime
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.admit import withdraw
-from scheduling.engine.missed import LATE, NO_AGENT, TOO_OLD, Span
+from scheduling.engine.due import JUST_DUE
+from scheduling.engine.missed import LATE, NO_AGENT, POLICIES, Span
 from scheduling.engine.presence import staffed_groups
 from scheduling.models import AgentGroup, Job, Origin, Run, RunState
 from scheduling.models.runs import FROM_SCHEDULE
 
 
 def thin_stranded(now: datetime) -> None:
-    """Leaves each job its latest run, so that an agent does not return to a pile of them."""
+    """Leaves each job what its policy allows, so that an agent does not return to a pile."""
     empty = list(AgentGroup.objects.exclude(pk__in=staffed_groups(now)))
-    stranded = Run.objects.filter(state=RunState.WAITING, agent_group__in=empty)
+    # A run that waits for another, or within its starting deadline, does not wait for an agent.
+    needs_only_an_agent = Q(reason_code__in=(JUST_DUE["reason_code"], NO_AGENT)) | (
+        Q(admitted=True) & ~Q(start_by__gt=now)
+    )
+    stranded = Run.objects.filter(
+        needs_only_an_agent, state=RunState.WAITING, agent_group__in=empty, started_at=None
+    )
     if not stranded.exists():
         return
     with sql.engine_lock():
         changed = withdraw(stranded, NO_AGENT, "Waiting: no agent is alive.")
-        late = stranded.filter(origin=Origin.SCHEDULED, due_at__lte=now - LATE, started_at=None)
-        changed += late.update(origin=Origin.CATCH_UP)
         by_job: dict[int, list[Run]] = defaultdict(list)
-        scheduled = stranded.filter(origin__in=FROM_SCHEDULE, copy=0, started_at=None).order_by(
-            "due_at"
-        )
-        for run in scheduled.only("job_id", "due_at", "timezone", "missed_count"):
+        scheduled = stranded.filter(origin__in=FROM_SCHEDULE, copy=0).exclude(origin=Origin.HELD)
+        columns = ("job_id", "due_at", "timezone", "missed_count", "request")
+        for run in scheduled.only(*columns).order_by("due_at"):
             assert run.job_id is not None
             by_job[run.job_id].append(run)
-        missed = {
-            job_id: runs if now - runs[-1].due_at >= TOO_OLD else runs[:-1]
-            for job_id, runs in by_job.items()
-        }
+        missed = {job_id: _given_up(runs, now) for job_id, runs in by_job.items()}
+        # Those that stay must not be skipped for overlapping each other.
+        several = [pk for pk, runs in by_job.items() if len(runs) - len(missed[pk]) > 1]
+        late = Q(due_at__lte=now - LATE) | Q(job__in=sql.each(several))
+        changed += stranded.filter(late, origin=Origin.SCHEDULED).update(origin=Origin.CATCH_UP)
         if _record({job_id: runs for job_id, runs in missed.items() if runs}, now) or changed:
             announce(Topic.RUNS)
+
+
+def _given_up(runs: list[Run], now: datetime) -> list[Run]:
+    try:
+        most, patience = POLICIES[runs[-1].asked.missed]
+    except ValueError:  # it fails, with the cause, once an agent takes it
+        return []
+    return runs[:] if now - runs[-1].due_at >= patience else runs[:-most]
 
 
 def _record(missed: dict[int, list[Run]], now: datetime) -> bool:

@@ -74,13 +74,17 @@ class Pause(models.Model):
     def spec(self) -> WindowSpec:
         return stored(WindowSpec, self.definition)
 
+    @property
+    def timing(self) -> Timing:
+        return stored(Timing, self.timing_json)
+
     def spans(self, after: datetime) -> Iterator["Pause"]:
         """Itself, or for a window a copy for each opening that ends later than `after`."""
         if self.kind != Pause.Kind.WINDOW:
             yield self
             return
         duration = self.spec.duration
-        for start in stored(Timing, self.timing_json).times(max(after, self.starts_at) - duration):
+        for start in self.timing.times(max(after, self.starts_at) - duration):
             opening = copy(self)
             opening.starts_at = max(start, self.starts_at)
             opening.ends_at = min(filter(None, [start + duration, self.ends_at]))

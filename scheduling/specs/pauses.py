@@ -48,9 +48,9 @@ class WindowSpec(Recurrence, Named):
             raise blame("triggers", message="A window needs times that are known ahead.")
         return self
 
-    def timing(self, now: datetime) -> Timing:
+    def timing(self, now: datetime, anchor: datetime | None = None) -> Timing:
         """Raises `Invalid` if it never opens, or opens too often."""
-        timing = Timing.take(self, anchor=now.replace(microsecond=0))
+        timing = Timing.take(self, anchor=anchor or now.replace(microsecond=0))
         timing.check(now)
         if any(b - a < _LEAST_APART for a, b in pairwise(islice(timing.times(now), _CHECKED))):
             raise Invalid.at("triggers", message="A window opens at most once an hour.")

@@ -1,0 +1,41 @@
+"""What happens as pauses begin: runs that no agent has claimed yet go back to waiting."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from scheduling.changes import Topic, announce
+from scheduling.engine import sql
+from scheduling.engine.admit import withdraw
+from scheduling.engine.pauses import spans_between
+from scheduling.engine.reach import Target, runs_in
+from scheduling.models import Pause
+from scheduling.models.runs import FROM_SCHEDULE, RunState
+
+# Further than the scheduler ever sleeps.
+_FORESIGHT = timedelta(minutes=1)
+
+
+def hold_admitted(targets: Collection[Target]) -> None:
+    """The admit pass then names the pause in each run's reason."""
+    ready = runs_in(targets).filter(state=RunState.WAITING, admitted=True, origin__in=FROM_SCHEDULE)
+    if ready.exists():
+        with sql.engine_lock():
+            if withdraw(ready, "paused", "Waiting: it has been paused."):
+                announce(Topic.RUNS)
+
+
+def open_windows(now: datetime) -> None:
+    if targets := {(span.scope, span.target_id) for span in _openings(now, now)}:
+        hold_admitted(targets)
+
+
+def next_window_edge(since: datetime) -> datetime | None:
+    """When a window next opens or shuts, if that is soon."""
+    spans = _openings(since, since + _FORESIGHT)
+    edges = [edge for span in spans for edge in (span.starts_at, span.ends_at)]
+    return min((edge for edge in edges if edge and edge > since), default=None)
+
+
+def _openings(start: datetime, end: datetime) -> list[Pause]:
+    windows = Pause.objects.windows(start)
+    return [span for window in windows for span in spans_between(window, start, end)]

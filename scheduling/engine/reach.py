@@ -1,0 +1,55 @@
+"""The jobs and runs inside a pause's scope, as queries."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Coalesce
+
+from scheduling.engine import sql
+from scheduling.models import Deployment, Job, Queue, Run, Scope
+
+Target = tuple[str, int]
+
+_PATHS: dict[str, str] = {
+    Scope.PROJECT: "project",
+    Scope.OPERATION: "operation",
+    Scope.SCHEDULE: "plan__schedule",
+    Scope.ENVIRONMENT: "environment",
+}
+_FROM_JOB = _PATHS | {Scope.JOB: "pk", Scope.AGENT_GROUP: "environment__agent_group"}
+_FROM_RUN = _PATHS | {Scope.JOB: "job", Scope.AGENT_GROUP: "agent_group", Scope.QUEUE: "queue"}
+
+
+def by_scope(targets: Iterable[Target]) -> dict[str, set[int]]:
+    ids: dict[str, set[int]] = defaultdict(set)
+    for scope, pk in targets:
+        ids[scope].add(pk)
+    return ids
+
+
+def runs_in(targets: Iterable[Target]) -> QuerySet[Run]:
+    ids = by_scope(targets)
+    if Scope.EVERYTHING in ids:
+        return Run.objects.all()
+    matches = [Q(**{f"{_FROM_RUN[scope]}__in": sql.each(pks)}) for scope, pks in ids.items()]
+    return Run.objects.filter(Q(pk__in=[]) | Q(*matches, _connector=Q.OR))
+
+
+def jobs_in(scope: str, target_id: int) -> QuerySet[Job]:
+    """Those that are deployed."""
+    jobs = Job.objects.filter(plan__isnull=False)
+    if scope == Scope.EVERYTHING:
+        return jobs
+    if scope != Scope.QUEUE:
+        return jobs.filter(**{_FROM_JOB[scope]: target_id})
+    queue = Queue.objects.filter(pk=target_id).first()
+    if queue is None:
+        return jobs.none()
+    if queue.project_id:
+        jobs = jobs.filter(project=queue.project_id, environment=queue.environment_id)
+    deployed = Deployment.objects.filter(
+        operation=OuterRef("operation"), environment=OuterRef("environment")
+    )
+    names = "plan__queue", Subquery(deployed.values("revision__queue")), "project__queue"
+    return jobs.alias(line=Coalesce(*names, output_field=TextField())).filter(line=queue.name)
