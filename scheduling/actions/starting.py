@@ -2,12 +2,13 @@
 
 from datetime import datetime
 
-from scheduling.actions.actor import Actor
+from scheduling.actions.actor import Actor, Denied
 from scheduling.actions.change import Change, changing
 from scheduling.changes import Topic
 from scheduling.engine.due import JUST_DUE
 from scheduling.engine.holdings import read_holdings
 from scheduling.engine.marks import read_marks
+from scheduling.engine.pauses import freezes
 from scheduling.engine.replan import choose_zone
 from scheduling.models import Environment, Job, Operation, Organisation, Origin, Revision, Run
 from scheduling.recurrence import Calendar
@@ -76,7 +77,13 @@ def deployed_revision(operation: Operation, environment: Environment) -> Revisio
     return deployment.revision
 
 
+def require_thaw(change: Change) -> None:
+    if not change.by_administrator and (frozen := freezes(change.now)):
+        raise Denied(f"Only an administrator may start a run: {frozen[0]}.")
+
+
 def start(change: Change, run: Run) -> Run:
+    require_thaw(change)
     foresee(run)
     run.agent_group_id, run.requested_by = run.environment.agent_group_id, change.by
     vars(run).update(JUST_DUE)

@@ -10,6 +10,7 @@ from scheduling.engine.admit import admit
 from scheduling.engine.chores import RETRY_SECONDS, Chore, Pass
 from scheduling.engine.follower import following
 from scheduling.engine.notice import notice
+from scheduling.engine.openings import open_windows
 from scheduling.engine.outlook import Outlook, outlook
 from scheduling.engine.plan import plan
 from scheduling.engine.presence import Presence, sweep
@@ -38,6 +39,7 @@ class Scheduler:
             Pass("clock", self._begin_turn),
             Pass("rearm", cues.rearm),
             Pass("plan", plan),
+            Pass("windows", open_windows),
             Pass("stranded", thin_stranded),
             Pass("admit", admit),
         ]

@@ -10,6 +10,7 @@ from django.db.models import F, QuerySet
 from scheduling.changes import Topic, announce
 from scheduling.engine import cues, sql
 from scheduling.engine.missed import TICK
+from scheduling.engine.moves import moves_of
 from scheduling.engine.plan import plan
 from scheduling.engine.queues import plan_columns
 from scheduling.models import Calendar, Cue, Job, Organisation, Plan, Schedule, ZoneSource
@@ -71,7 +72,7 @@ def replan(
         return []
     selected = Job.objects.filter(pk__in=sql.each(wishes))
     record_overdue(selected, now)
-    override = Organisation.get().timezone
+    override, moves = Organisation.get().timezone, moves_of(wishes, now)
     resolved: dict[tuple[Terms, str], tuple[Timing, str, ZoneSource]] = {}
     changed: list[tuple[Job, Plan, Timing]] = []
     for job in selected.select_related("plan", "environment__agent_group"):
@@ -86,12 +87,13 @@ def replan(
             "calendar_id": terms.calendar.pk if terms.calendar else None,
             "request": request,
             "timing_json": timing_json,
+            "moves": moves.get(job.pk, ""),
             "schedule_timezone": terms.timezone,
             "zone_source": source,
         }
         if afresh or job.problem or not job.plan or not facts.items() <= vars(job.plan).items():
             plan = Plan(job_id=job.pk, since=now, **facts, **plan_columns(request))
-            changed.append((job, plan, timing))
+            changed.append((job, plan, plan.timing if plan.moves else timing))
     _put_in_force(changed, now)
     return [job for job, _, _ in changed]
 
@@ -132,11 +134,11 @@ def _put_in_force(changed: list[tuple[Job, Plan, Timing]], now: datetime) -> Non
     for cue in Cue.objects.filter(job__in=sql.each([job.pk for job, _, _ in changed])):
         earlier[cue.job_id][cue.kind, cue.copy] = cue
     kept: list[Cue] = []
-    next_times: dict[tuple[str, datetime], datetime | None] = {}
+    next_times: dict[tuple[str, str, datetime], datetime | None] = {}
     for job, new_plan, timing in changed:
         # Later than the last even if the clock has gone back.
         after = max(now, job.last_due_at or now)
-        key = new_plan.timing_json, after
+        key = new_plan.timing_json, new_plan.moves, after
         if key not in next_times:
             next_times[key] = timing.next_after(after)
         own = []

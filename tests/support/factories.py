@@ -13,6 +13,7 @@ from scheduling.actions.schedules import save_schedule
 from scheduling.engine.admit import admit
 from scheduling.engine.cues import rearm
 from scheduling.engine.exchange import exchange, greet
+from scheduling.engine.openings import open_windows
 from scheduling.engine.plan import plan
 from scheduling.engine.stranded import thin_stranded
 from scheduling.messages import Chunk, Exchange, Hello, Report, StepResult
@@ -70,6 +71,7 @@ def tick():
     rearm(now)
     while plan(now):
         pass
+    open_windows(now)
     thin_stranded(now)
     admit(now)
 
