@@ -103,7 +103,7 @@ def changing(by: Actor, topic: Topic = Topic.DEFINITIONS) -> Iterator[Change]:
         change = Change(by, clock.now())
         yield change
         require_jobs_connected(change.touched)
-        enforce_spacing(change.touched, change.now)
+        enforce_spacing(change.touched, change.now, change.entries)
         deploy_on_save(change.touched, change.now)
         require_sound(change.touched)
         if sql.insert(AuditEntry, change.entries):
