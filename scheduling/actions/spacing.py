@@ -1,26 +1,39 @@
 """Compares the times of an operation's jobs in an environment, as they are saved."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
+from typing import Any, TypeVar
 
 from django.db.models import Count, Q, QuerySet
 
+from scheduling import clock
 from scheduling.actions.deployment import Touched
 from scheduling.engine import sql
 from scheduling.engine.replan import Terms
-from scheduling.models import Job, Operation, Organisation, Project
+from scheduling.models import Job, Operation, Organisation, Project, Scope
 from scheduling.recurrence import Timing, first_breach, first_coincidence
 from scheduling.shapes import Invalid
 from scheduling.specs import OperationSpec
 
+G = TypeVar("G")
+
+_GROUPS_BETWEEN_QUERIES = 50
 # A cheap sieve: a spec's JSON holds this key wherever a rule is set.
 _KEY = '"spacing":'
 _MAY_HAVE_A_RULE = Q(definition__contains=_KEY) | Q(project__definition__contains=_KEY)
 
 
-def enforce_spacing(touched: Touched, now: datetime) -> None:
+def enforce_spacing(touched: Touched, now: datetime, audited: Sequence[Mapping[str, Any]]) -> None:
     """Raises `Invalid` if the change leaves an operation's rule broken."""
+    # Jobs and schedules that were saved unchanged are touched too, and need no second look.
+    changed = {(entry["target_kind"], entry["target_id"]) for entry in audited}
+    touched = replace(
+        touched,
+        jobs={pk for pk in touched.jobs if (Scope.JOB, pk) in changed},
+        schedules={pk for pk in touched.schedules if (Scope.SCHEDULE, pk) in changed},
+    )
     if (jobs := touched.jobs_reached()) is None:
         return
     ruled = Operation.objects.filter(_MAY_HAVE_A_RULE, pk__in=jobs.values("operation"))
@@ -33,7 +46,7 @@ def require_spaced(
 ) -> None:
     """Each group is an operation in the named environment, with its jobs' timings by name."""
     sound = set()
-    for project, operation, environment, timings in groups:
+    for project, operation, environment, timings in _keeping_session(groups):
         rule = operation.spacing or project.spec.spacing
         # Many operations often share one schedule and their project's rule.
         case = rule, *map(id, timings.values())
@@ -47,14 +60,22 @@ def coincidences(operations: QuerySet[Operation], now: datetime) -> list[str]:
     """A warning for each of these `forbid` operations that has two jobs due at one instant."""
     crowds = Job.objects.filter(operation__in=operations).values("operation", "environment")
     crowded = crowds.annotate(size=Count("pk")).filter(size__gt=1).values("operation")
-    warnings = []
-    for operation, environment, timings in _groups(Operation.objects.filter(pk__in=crowded)):
+    warnings, groups = [], _groups(Operation.objects.filter(pk__in=crowded))
+    for operation, environment, timings in _keeping_session(groups):
         if operation.spec.overlap == "forbid" and (found := first_coincidence(timings, now)):
             warnings.append(
                 f"{found.sentence} “{operation}” never runs twice at once in {environment},"
                 " so one of them will wait or be skipped."
             )
     return warnings
+
+
+def _keeping_session(groups: Iterable[G]) -> Iterator[G]:
+    """PostgreSQL ends a transaction that falls silent, and many comparisons take seconds."""
+    for number, group in enumerate(groups, 1):
+        if number % _GROUPS_BETWEEN_QUERIES == 0:
+            clock.now()
+        yield group
 
 
 def _groups(operations: QuerySet[Operation]) -> Iterator[tuple[Operation, str, dict[str, Timing]]]:

@@ -124,6 +124,11 @@ def test_no_times_are_compared_without_a_rule(monkeypatch):
     assert make_job().plan
 
 
+def test_applying_the_same_file_again_compares_no_times(load, monkeypatch):
+    monkeypatch.setattr("scheduling.actions.spacing.first_breach", None)
+    assert apply(ProjectFile.parse(export(load.project)), by=ADMIN) == []
+
+
 @pytest.mark.parametrize(("overlap", "count"), [("forbid", 1), ("allow", 0)])
 def test_two_jobs_on_one_instant_are_a_warning_under_forbid(clock, overlap, count):
     load = make_operation(overlap=overlap)
