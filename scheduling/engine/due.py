@@ -18,9 +18,9 @@ from scheduling.engine.missed import (
     span_of,
 )
 from scheduling.models import Cue, Origin, Pause, RunState
-from scheduling.models.definition import stored
 from scheduling.recurrence import Timing
 from scheduling.recurrence.moved import MovedTiming, timing_of
+from scheduling.shapes import stored
 from scheduling.specs import RunRequest
 from scheduling.specs.inputs import Inputs
 

@@ -4,7 +4,6 @@ from typing import ClassVar, Self, TypeVar
 
 from django.db import models
 
-from scheduling.shapes import stored as stored
 from scheduling.specs.named import Named
 
 D = TypeVar("D", bound="Definition")

@@ -2,13 +2,14 @@ from typing import NamedTuple
 
 from django.db import models
 
-from scheduling.models.definition import Scope, stored
+from scheduling.models.definition import Scope
 from scheduling.models.environments import Environment
 from scheduling.models.operations import Operation
 from scheduling.models.projects import ProjectPart
 from scheduling.models.schedules import Calendar, Schedule
 from scheduling.recurrence import Timing
 from scheduling.recurrence.moved import timing_of
+from scheduling.shapes import stored
 from scheduling.specs import JobSpec, RunRequest
 from scheduling.specs.alerts import JobAlerts
 

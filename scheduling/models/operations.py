@@ -1,7 +1,8 @@
 from django.db import models
 
-from scheduling.models.definition import Scope, stored
+from scheduling.models.definition import Scope
 from scheduling.models.projects import ProjectPart
+from scheduling.shapes import stored
 from scheduling.specs import OperationSpec
 
 
