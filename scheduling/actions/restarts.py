@@ -9,17 +9,17 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import changing
 from scheduling.actions.starting import deployed_revision, start
 from scheduling.changes import Topic
+from scheduling.engine.resuming import done_before, short_of_rows, stopped_at
 from scheduling.messages import StepResult
-from scheduling.models import Origin, Run, RunState
+from scheduling.models import Origin, Run
 from scheduling.shapes import Hint, Invalid, Spec
 from scheduling.specs import RunRequest
 from scheduling.specs.inputs import Done, Inputs
 from scheduling.specs.resolution import require_profile
-from scheduling.specs.steps import EmailStep, Step
+from scheduling.specs.steps import Step
 
 _STARTS = {"whole": "Whole", "failed": "From the step that failed", "after": "After that step"}
 _REVISIONS = {"own": "The revision that it ran", "deployed": "The revision deployed now"}
-_FAULTS = (RunState.FAILED, RunState.TIMED_OUT, RunState.CANCELLED, RunState.LOST)
 
 
 class Restart(Spec):
@@ -74,18 +74,10 @@ def _results(run: Run) -> list[StepResult]:
 
 
 def _stopped_at(run: Run, results: Sequence[StepResult]) -> int | None:
-    if run.state not in _FAULTS or not results:
+    if not results:
         return None
     steps = run.revision.spec.steps_with(run.asked.profile)
-    stopped = run.state != RunState.FAILED
-    for index, (step, result) in enumerate(zip(steps, results, strict=True)):
-        forgiven = step.continue_on_failure and not (stopped and result.state == run.state)
-        if result.state in _FAULTS and not forgiven and step.name not in run.settled.done:
-            return index
-    # It was stopped between two steps.
-    ran = [i for i, each in enumerate(results) if each.state != "skipped" and not steps[i].always]
-    following = ran[-1] + 1 if ran else 0
-    return following if following < len(results) else None
+    return stopped_at(run.state, steps, results, run.settled.done)
 
 
 def _passed_over(run: Run, wish: Restart, steps: Sequence[Step]) -> dict[str, Done]:
@@ -97,18 +89,10 @@ def _passed_over(run: Run, wish: Restart, steps: Sequence[Step]) -> dict[str, Do
     names = [step.name for step in steps]
     if results[index].name not in names:
         raise Invalid.at("start", message=f"That revision has no step “{results[index].name}”.")
-    clean_ups = {step.name for step in steps if step.always}
-    done = {
-        result.name: Done(state=result.state, exit_code=result.exit_code, outputs=result.outputs)
-        for position, result in enumerate(results)
-        if position < index + (wish.start == "after")
-        # Its neighbours in a stage may have succeeded.
-        or (result.state == RunState.SUCCEEDED and result.name not in clean_ups)
-    }
+    done = done_before(index + (wish.start == "after"), steps, results)
     if all(name in done for name in names):
         raise Invalid.at("start", message="No step would be left to run.")
-    for step in steps:
-        if isinstance(step, EmailStep) and step.attach in done and step.name not in done:
-            message = f"“{step.name}” needs the rows of “{step.attach}”. Restart the run whole."
-            raise Invalid.at("start", message=message)
+    for mail in short_of_rows(steps, done):
+        message = f"“{mail.name}” needs the rows of “{mail.attach}”. Restart the run whole."
+        raise Invalid.at("start", message=message)
     return done

@@ -1,44 +1,95 @@
 """The admit pass: the one place that decides whether a waiting run may go ahead."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from scheduling import clock
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.engine.lanes import Lane, LiveRun
+from scheduling.engine.lanes import Decision, Lane
+from scheduling.engine.lines import lines_of
+from scheduling.engine.live_runs import LiveRun, place_newcomers, read_live
 from scheduling.engine.pauses import Pauses
 from scheduling.engine.presence import staffed_groups
+from scheduling.engine.queues import queue_name
+from scheduling.engine.replacing import replaces, stop_replaced
 from scheduling.models import Run, RunState
 from scheduling.models.runs import FROM_SCHEDULE
+
+# By the ids of an operation and an environment.
+Lanes = dict[tuple[int, int], Lane]
 
 
 def admit(now: datetime) -> None:
     """Admits, skips or explains each unadmitted run that an agent could take."""
-    unadmitted = Run.objects.unadmitted().filter(agent_group__in=staffed_groups(now))
-    if not unadmitted.exists():
+    # A run in a queue holds those behind it even while it has no agent.
+    concerned = Q(agent_group__in=staffed_groups(now)) | Q(named__isnull=False)
+    unadmitted = Run.objects.unadmitted().alias(named=queue_name()).filter(concerned, retry_at=None)
+    rested = Run.objects.filter(retry_at__lte=now)
+    if not (retrying := rested.exists()) and not unadmitted.exists():
         return
     with sql.engine_lock():
         # A pause may have begun while this pass waited for the lock.
         now = max(now, clock.now())
-        candidates = _read(unadmitted)
-        operations = sql.each({run.operation_id for run in candidates})
-        lanes: dict[tuple[int, int], Lane] = defaultdict(Lane)
-        for run in _read(Run.objects.filter(admitted=True, operation__in=operations)):
-            lanes[run.operation_id, run.environment_id].enter(run)
+        if retrying:  # they are first in line, so nobody else gets their places
+            rested.update(admitted=False, retry_at=None)
+        candidates = read_live(unadmitted)
+        place_newcomers(candidates, now)
         pauses = Pauses(candidates, now, now)
-        decisions = []
+        decided, free = [], []
         for run in candidates:
             if run.origin in FROM_SCHEDULE and (held_by := pauses.of(run)):
-                decision = {"reason_code": "paused", "reason": f"Waiting: {held_by[0]}."}
+                decided.append(
+                    (run, {"reason_code": "paused", "reason": f"Waiting: {held_by[0]}."})
+                )
             else:
-                decision = lanes[run.operation_id, run.environment_id].decide(run, now)
-            if decision["reason"] != run.reason or "admitted" in decision:
-                decisions.append({"id": run.id, **_STILL_WAITING, **decision})
-        if sql.update(Run, decisions, where="target.state = 'waiting'"):
+                free.append(run)
+        lanes = _lanes_of(free)
+        decided += _decide(free, lanes, now)
+        rows = [
+            {"id": run.id, **_STILL_WAITING, **decision}
+            for run, decision in decided
+            if decision["reason"] != run.reason or "admitted" in decision
+        ]
+        if sql.update(Run, rows, where="target.state = 'waiting'"):
             announce(Topic.RUNS, Topic.WORK)
+        stop_replaced([pair for lane in lanes.values() for pair in lane.replaced.items()], now)
+
+
+def _lanes_of(candidates: list[LiveRun]) -> Lanes:
+    operations = sql.each({run.operation_id for run in candidates})
+    lanes: Lanes = defaultdict(Lane)
+    for run in read_live(Run.objects.filter(admitted=True, operation__in=operations)):
+        lanes[run.operation_id, run.environment_id].enter(run)
+    if replacing := sorted(filter(replaces, candidates), key=lambda run: -run.id):
+        waiting = defaultdict(list)
+        for run in candidates:
+            waiting[run.operation_id, run.environment_id].append(run)
+        for run in replacing:
+            key = run.operation_id, run.environment_id
+            lanes[key].make_way(run, waiting[key])
+    return lanes
+
+
+def _decide(runs: list[LiveRun], lanes: Lanes, now: datetime) -> Iterator[tuple[LiveRun, Decision]]:
+    """A run takes its place against overlap and in its queue together, or takes neither."""
+    lines = lines_of(runs)
+    staffed = set(staffed_groups(now)) if any(run.named_queue for run in runs) else None
+    for run in runs:
+        lane, line = lanes[run.operation_id, run.environment_id], lines.get(run.queue_id)
+        if run.id in lane.replaced:
+            continue
+        decision: Decision = {}
+        if staffed is None or run.agent_group_id in staffed:
+            decision = lane.decide(run, line.obstacle() if line else "", now)
+            yield run, decision
+        if line and "admitted" in decision:
+            line.enter(run.id)
+        elif line and "finished_at" not in decision:
+            line.hold(run.id)
 
 
 _STILL_WAITING = {
@@ -50,12 +101,9 @@ _STILL_WAITING = {
 
 
 def withdraw(runs: QuerySet[Run], code: str, reason: str) -> int:
-    """Takes back the admission of runs that no agent has claimed yet."""
-    waiting = runs.filter(state=RunState.WAITING).exclude(reason_code=code)
+    """Takes back the admission of runs that no agent has claimed yet.
+
+    One between attempts is left alone: it comes up for admission when its delay ends.
+    """
+    waiting = runs.filter(state=RunState.WAITING, retry_at=None).exclude(reason_code=code)
     return waiting.update(admitted=False, ready_at=None, reason_code=code, reason=reason)
-
-
-def _read(runs: QuerySet[Run]) -> list[LiveRun]:
-    """Oldest first."""
-    rows = runs.values_list(*LiveRun._fields[:-2], "plan__schedule_id", "revision__overlap")
-    return sorted(map(LiveRun._make, rows), key=lambda run: (run.due_at, run.id))

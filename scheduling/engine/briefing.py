@@ -13,6 +13,8 @@ from scheduling.engine import sql
 from scheduling.engine.finish import finish
 from scheduling.engine.holdings import Holdings, read_holdings
 from scheduling.engine.marks import read_marks
+from scheduling.engine.resuming import done_after, last_attempts
+from scheduling.engine.retries import NOT_STARTED
 from scheduling.messages import Assignment, Grants, Report
 from scheduling.models import Attempt, Run, RunState
 from scheduling.recurrence import Calendar, Timing
@@ -53,11 +55,16 @@ def brief(agent_id: int, attempt_ids: Collection[int], now: datetime) -> list[As
     holdings = read_holdings(places) if places else {}
     marked = {claim.operation_id for claim in claims if claim.has_mark}
     marks = read_marks(marked) if marked else {}
+    earlier = last_attempts(
+        [c.assignment.run_id for c in claims if c.assignment.attempt_number > 1]
+    )
     ready, settled, refused = [], [], []
     for claim in claims:
         held = holdings.get((claim.project_id, claim.environment_id), _NOTHING_HELD)
         try:
             settled += _complete(claim, held, marks.get((claim.operation_id, claim.environment_id)))
+            if attempt := earlier.get(claim.assignment.run_id):
+                _resume(claim.assignment, attempt)
             ready.append(claim.assignment)
         except Exception as error:  # one bad row must not hold up the rest
             refused.append(Report(claim.assignment.attempt_id, now, *_refusal(error), now))
@@ -89,6 +96,14 @@ def _complete(claim: _Claim, held: Holdings, mark: datetime | None) -> list[dict
     return [{"id": run.run_id, "inputs": run.inputs, "moves_mark": inputs.window != given.window}]
 
 
+def _resume(run: Assignment, earlier: Attempt) -> None:
+    """Only the assignment is changed: the run's own inputs stay as they were settled."""
+    spec, inputs = stored(OperationSpec, run.definition), stored(Inputs, run.inputs)
+    if spec.retry and spec.retry.start == "failed":
+        steps = spec.steps_with(stored(RunRequest, run.request).profile)
+        run.inputs = Inputs.take(inputs, done=done_after(earlier, steps, inputs.done)).to_json()
+
+
 def _grants(
     claim: _Claim, spec: OperationSpec, request: RunRequest, inputs: Inputs, held: Holdings
 ) -> Grants:
@@ -109,10 +124,10 @@ def _refusal(error: Exception) -> tuple[str, str, str]:
     if isinstance(error, _ProfileDisabled):
         return RunState.SKIPPED, "profile_disabled", f"Skipped: the profile “{error}” is disabled."
     if isinstance(error, Invalid | Unreadable):
-        return RunState.FAILED, "not_started", f"It could not start. {' '.join(str(error).split())}"
+        return RunState.FAILED, NOT_STARTED, f"It could not start. {' '.join(str(error).split())}"
     logger.exception("A run's stored definition cannot be read")
     cause = f"Its stored definition cannot be read ({type(error).__name__})."
-    return RunState.FAILED, "not_started", f"It could not start. {cause}"
+    return RunState.FAILED, NOT_STARTED, f"It could not start. {cause}"
 
 
 def _record(agent_id: int, settled: list[dict[str, Any]], refused: list[Report]) -> None:

@@ -111,6 +111,7 @@ def _row(
     inherited = ("project_id", "environment_id", "agent_group_id", "plan_id", "requested_by")
     return {
         **{column: getattr(parent, column) for column in (*inherited, "timezone", "due_at")},
+        "priority": parent.priority or pin.revision.priority,
         "operation_id": pin.operation_id,
         "revision_id": pin.revision_id,
         "origin": Origin.CHILD,

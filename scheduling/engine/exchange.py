@@ -10,6 +10,7 @@ from scheduling.engine.briefing import brief
 from scheduling.engine.children import tend
 from scheduling.engine.finish import finish
 from scheduling.engine.rescue import lose
+from scheduling.engine.reserve import claimable
 from scheduling.messages import Exchange, Hello, Orders, Report
 from scheduling.models import Agent, AgentGroup, Attempt, Cue
 from scheduling.models.agents import BUILT_IN_GROUP
@@ -38,11 +39,12 @@ def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> O
     """Finishes and claims in one commit. An attempt is sent until the agent says it holds it."""
     with transaction.atomic():
         finish(agent_id, message.reports)
-        live = sql.stop_reasons(agent_id, session)
-        room = message.free_slots - len(live.keys() - message.holding)
-        if room > 0 and sql.claim_runs(agent_id, session, room, now):
-            live = sql.stop_reasons(agent_id, session)
-            announce(Topic.RUNS)
+        live, has_reserve = sql.standing(agent_id, session)
+        if (room := message.free_slots - len(live.keys() - message.holding)) > 0:
+            among = claimable(agent_id, room, now) if has_reserve else None
+            if sql.claim_runs(agent_id, session, room, now, among):
+                live, _ = sql.standing(agent_id, session)
+                announce(Topic.RUNS)
     news = tend(agent_id, message.children, now)
     stop = {attempt_id: reason for attempt_id, reason in live.items() if reason}
     ended = {report.attempt_id for report in message.reports if report.finished_at}

@@ -1,10 +1,12 @@
 """The finish pass: takes in what became of attempts."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import logs, sql
 from scheduling.engine.marks import advance_marks
+from scheduling.engine.retries import RETRIED, Tried, retry_failed
 from scheduling.messages import Report
 from scheduling.models import Attempt, Run, RunState
 from scheduling.models.runs import STEP_RESULTS
@@ -27,24 +29,34 @@ def finish(agent_id: int, reports: Sequence[Report]) -> None:
         for report in by_attempt.values()
     ]
     owned = f"target.agent_id = {agent_id:d} AND target.finished_at IS NULL"
-    accepted = {
-        run_id: by_attempt[attempt_id]
-        for attempt_id, run_id in sql.update(Attempt, attempts, where=owned, returning="id, run_id")
-    }
-    runs = [
-        {
-            "id": run_id,
-            "state": report.state,
-            "reason_code": report.reason_code,
-            # A reason may quote a step's output, and a text column cannot hold NUL.
-            "reason": report.reason.replace("\0", "\ufffd"),
-            "started_at": report.started_at,
-            "finished_at": report.finished_at,
-            "admitted": report.finished_at is None,
-        }
-        for run_id, report in accepted.items()
+    written = sql.update(Attempt, attempts, where=owned, returning="id, run_id, number")
+    accepted = {run_id: Tried(number, by_attempt[pk]) for pk, run_id, number in written}
+    # A run started when its first attempt did.
+    firsts = [
+        {**_outcome(pk, report), "started_at": report.started_at}
+        for pk, (number, report) in accepted.items()
+        if number == 1
     ]
-    if updated := sql.update(Run, runs, returning="id, state, moves_mark"):
+    later = [_outcome(pk, report) for pk, (number, report) in accepted.items() if number > 1]
+    updated = [
+        row
+        for rows in (firsts, later)
+        for row in sql.update(Run, rows, returning="id, state, moves_mark")
+    ]
+    if updated:
         advance_marks([pk for pk, state, moves in updated if moves and state == RunState.SUCCEEDED])
-        printed = logs.store(accepted.values())
+        retry_failed({pk: accepted[pk] for pk, state, _ in updated if state in RETRIED})
+        printed = logs.store(tried.report for tried in accepted.values())
         announce(Topic.RUNS, *([Topic.LOGS] if printed else []))
+
+
+def _outcome(run_id: int, report: Report) -> dict[str, Any]:
+    return {
+        "id": run_id,
+        "state": report.state,
+        "reason_code": report.reason_code,
+        # A reason may quote a step's output, and a text column cannot hold NUL.
+        "reason": report.reason.replace("\0", "\ufffd"),
+        "finished_at": report.finished_at,
+        "admitted": report.finished_at is None,
+    }

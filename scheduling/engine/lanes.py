@@ -2,10 +2,13 @@
 
 from collections import Counter
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from scheduling.engine.due import skipped
-from scheduling.models import Origin, RunState
+from scheduling.engine.lines import IN_QUEUE
+from scheduling.engine.live_runs import LiveRun
+from scheduling.engine.replacing import gives_way, replaces
+from scheduling.models import Origin
 from scheduling.models.runs import FROM_SCHEDULE
 from scheduling.shapes import format_duration
 
@@ -13,23 +16,6 @@ MOST_WAITING = 10
 IN_LINE = "overlap"
 
 Decision = dict[str, Any]
-
-
-class LiveRun(NamedTuple):
-    id: int
-    state: str
-    origin: str
-    copy: int
-    due_at: datetime
-    start_by: datetime | None
-    reason_code: str
-    reason: str
-    project_id: int
-    operation_id: int
-    environment_id: int
-    job_id: int | None
-    schedule_id: int | None
-    overlap: str
 
 
 class _Runs:
@@ -40,11 +26,11 @@ class _Runs:
 
     def add(self, run: LiveRun) -> None:
         self.all.append(run)
-        if run.overlap == "forbid":
+        if run.overlap != "allow":
             self._exclusive.append(run)
 
     def blocking(self, run: LiveRun) -> LiveRun | None:
-        rivals = self.all if run.overlap == "forbid" else self._exclusive
+        rivals = self.all if run.overlap != "allow" else self._exclusive
         return next((other for other in rivals if not _are_copies(run, other)), None)
 
 
@@ -54,30 +40,44 @@ class Lane:
     def __init__(self) -> None:
         self._admitted, self._in_line, self._scheduled_in_line = _Runs(), _Runs(), _Runs()
         self._backlogs: Counter[int | None] = Counter()
+        # The id of each run that is to be stopped, with that of its replacement.
+        self.replaced: dict[int, int] = {}
+
+    def make_way(self, run: LiveRun, waiting: list[LiveRun]) -> None:
+        """Call it for each replacing run, newest first, before deciding."""
+        if run.id not in self.replaced:
+            for other in (*self._admitted.all, *waiting):
+                if gives_way(other, run) and not _are_copies(run, other):
+                    self.replaced.setdefault(other.id, run.id)
 
     def enter(self, run: LiveRun) -> None:
         self._admitted.add(run)
         self._backlogs[run.job_id] += _is_backlog(run)
 
-    def decide(self, run: LiveRun, now: datetime) -> Decision:
+    def decide(self, run: LiveRun, obstacle: str, now: datetime) -> Decision:
+        """`obstacle` is what holds it up in its queue, if anything does."""
         admitted = self._admitted.blocking(run)
         # A copy must not slip past a run that is waiting for all the copies to end.
         blocker = admitted or self._in_line.blocking(run)
-        if run.origin == Origin.SCHEDULED:
+        if _is_backlog(run):
             refusal = _past_deadline(run, blocker, now) if run.start_by else None
-            if not run.start_by and admitted:
+            if not run.start_by and admitted and not replaces(run):
                 refusal = self._overlapping(run, admitted, now)
             if refusal := refusal or self._over_backlog(run, now):
                 return refusal
         if blocker:
             self._line_up(run)
             return {"reason_code": IN_LINE, "reason": f"Waiting for run {blocker.id} to end."}
+        if obstacle:
+            # It holds up nobody here: a child could otherwise wait for its parent's queue.
+            self._backlogs[run.job_id] += _is_backlog(run)
+            return {"reason_code": IN_QUEUE, "reason": obstacle}
         self.enter(run)
         return {
             "reason_code": "no_slot",
             "reason": "Waiting for a free slot on an agent.",
             "admitted": True,
-            "ready_at": run.due_at,
+            "ready_at": run.ready_at(now),
         }
 
     def _line_up(self, run: LiveRun) -> None:
@@ -109,7 +109,7 @@ def _past_deadline(run: LiveRun, blocker: LiveRun | None, now: datetime) -> Deci
 
 
 def _is_backlog(run: LiveRun) -> bool:
-    return run.origin == Origin.SCHEDULED and run.state == RunState.WAITING
+    return run.origin == Origin.SCHEDULED and run.started_at is None
 
 
 def _are_copies(run: LiveRun, other: LiveRun) -> bool:

@@ -14,8 +14,8 @@ from scheduling.engine.stopping import stop
 from scheduling.messages import CLEAN_UP, STOP_GRACE, Report, StepResult
 from scheduling.models import Attempt, Run, RunState
 from scheduling.specs import OperationSpec
+from scheduling.specs.operation import SILENCE as SILENCE
 
-SILENCE = timedelta(seconds=90)
 AGENT_SILENT = "agent_silent"
 
 
@@ -24,16 +24,21 @@ def rescue(now: datetime) -> None:
     the agent's own keeper must have stopped them."""
     live = Attempt.objects.filter(finished_at=None)
     silent = list(
-        live.exclude(agent__process__seen_at__gt=now - SILENCE).select_related("run__revision")
+        live.exclude(agent__process__seen_at__gt=now - SILENCE).select_related(
+            "run__revision", "agent__process"
+        )
     )
     flagged = Run.objects.filter(state=RunState.RUNNING, reason_code=AGENT_SILENT)
     if not silent and not flagged.exists():
         return
     overdue = [attempt.pk for attempt in silent if _must_have_stopped(attempt, now)]
+    given_up = [attempt.pk for attempt in silent if _is_given_up(attempt, now)]
     run_ids = sql.each([attempt.run_id for attempt in silent])
     with transaction.atomic():
         cause = "its agent went silent, and its timeout has passed"
         lose(live.filter(pk__in=sql.each(overdue)), AGENT_SILENT, cause, now)
+        cause = "its agent was silent for longer than its operation allows"
+        lose(live.filter(pk__in=sql.each(given_up)), AGENT_SILENT, cause, now)
         changed = flagged.exclude(pk__in=run_ids).update(reason_code="", reason="")
         changed += Run.objects.filter(
             pk__in=run_ids, state=RunState.RUNNING, reason_code=""
@@ -44,10 +49,21 @@ def rescue(now: datetime) -> None:
             announce(Topic.RUNS)
 
 
-def _must_have_stopped(attempt: Attempt, now: datetime) -> bool:
+def _spec_of(attempt: Attempt) -> OperationSpec | None:
     try:
-        spec: OperationSpec = attempt.run.revision.spec
+        return attempt.run.revision.spec
     except ValueError:  # its revision cannot be read: it is flagged, and left to a person
+        return None
+
+
+def _is_given_up(attempt: Attempt, now: datetime) -> bool:
+    spec, process = _spec_of(attempt), getattr(attempt.agent, "process", None)
+    last_heard = process.seen_at if process else attempt.started_at
+    return bool(spec and spec.lost_after and last_heard + spec.lost_after <= now)
+
+
+def _must_have_stopped(attempt: Attempt, now: datetime) -> bool:
+    if (spec := _spec_of(attempt)) is None:
         return False
     clean_up = CLEAN_UP if any(step.always for _, step in spec.every_step()) else timedelta()
     return attempt.started_at + spec.timeout + clean_up + STOP_GRACE < now

@@ -124,17 +124,21 @@ def insert_chunks(chunks: Sequence[tuple[int, Chunk]]) -> None:
             )
 
 
-def claim_runs(agent_id: int, session: str, limit: int, now: datetime) -> int:
+def claim_runs(
+    agent_id: int, session: str, limit: int, now: datetime, among: Collection[int] | None
+) -> int:
     """Marks the group's earliest ready runs as running, and gives each a new attempt."""
     skip_locked = "" if connection.vendor == "sqlite" else "FOR UPDATE SKIP LOCKED"
+    allowed = "" if among is None else f"AND id IN ({_ids(among) or 'NULL'})"
     claimed = _execute(
         f"""WITH picked AS MATERIALIZED (
                 SELECT id FROM scheduling_run
                 WHERE agent_group_id = (SELECT group_id FROM scheduling_agent WHERE id = %s)
-                  AND ready_at IS NOT NULL
+                  AND ready_at IS NOT NULL {allowed}
                 ORDER BY ready_at, id LIMIT %s {skip_locked})
             UPDATE scheduling_run
-            SET state = 'running', reason_code = '', reason = '', ready_at = NULL, started_at = %s
+            SET state = 'running', reason_code = '', reason = '', ready_at = NULL,
+                started_at = coalesce(started_at, %s)
             WHERE id IN (SELECT id FROM picked) RETURNING id""",
         *(agent_id, limit, _plain(now)),
     )
@@ -143,23 +147,27 @@ def claim_runs(agent_id: int, session: str, limit: int, now: datetime) -> int:
             f"""INSERT INTO scheduling_attempt
                     (run_id, number, agent_id, session, state, started_at, steps_json, log_pruned)
                 SELECT id, 1 + (SELECT count(*) FROM scheduling_attempt WHERE run_id = run.id),
-                       %s, %s, 'running', started_at, '[]', false
+                       %s, %s, 'running', %s, '[]', false
                 FROM scheduling_run AS run WHERE id IN ({_ids(row[0] for row in claimed)})
                 ORDER BY due_at, id""",
-            *(agent_id, session),
+            *(agent_id, session, _plain(now)),
         )
     return len(claimed)
 
 
-def stop_reasons(agent_id: int, session: str) -> dict[int, str]:
-    """Each live attempt of a session, with the reason to stop it or a blank."""
-    live = _execute(
-        """SELECT attempt.id, run.stop_reason
+def standing(agent_id: int, session: str) -> tuple[dict[int, str], bool]:
+    """Each live attempt of a session, with the reason to stop it or a blank; and whether the
+    agent's group keeps slots back."""
+    *live, (_, _, reserved) = _execute(
+        """SELECT attempt.id, run.stop_reason, -1 AS reserved
            FROM scheduling_attempt AS attempt JOIN scheduling_run AS run ON run.id = attempt.run_id
-           WHERE attempt.agent_id = %s AND attempt.finished_at IS NULL AND attempt.session = %s""",
-        *(agent_id, session),
+           WHERE attempt.agent_id = %s AND attempt.finished_at IS NULL AND attempt.session = %s
+           UNION ALL SELECT 0, '', reserved_slots FROM scheduling_agentgroup
+           WHERE id = (SELECT group_id FROM scheduling_agent WHERE id = %s)
+           ORDER BY reserved""",
+        *(agent_id, session, agent_id),
     )
-    return dict(live)
+    return {attempt_id: reason for attempt_id, reason, _ in live}, reserved > 0
 
 
 def assignment_rows(attempt_ids: Collection[int]) -> list[Any]:

@@ -14,6 +14,7 @@ def cancel_waiting(runs: QuerySet[Run], reason: str, now: datetime) -> int:
         finished_at=now,
         admitted=False,
         ready_at=None,
+        retry_at=None,
     )
     if cancelled:
         announce(Topic.RUNS)
@@ -25,4 +26,5 @@ def stop(runs: QuerySet[Run], reason: str, now: datetime) -> int:
     cancelled = cancel_waiting(runs, reason, now)
     if asked := runs.filter(state=RunState.RUNNING, stop_reason="").update(stop_reason=reason):
         announce(Topic.RUNS, Topic.WORK)
-    return cancelled + asked
+    # One may have failed between those two statements, and now wait for another attempt.
+    return cancelled + asked + cancel_waiting(runs, reason, now)
