@@ -21,8 +21,8 @@ G = TypeVar("G")
 
 _GROUPS_BETWEEN_QUERIES = 50
 # A cheap sieve: a spec's JSON holds this key wherever a rule is set.
-_KEY = '"spacing":'
-_MAY_HAVE_A_RULE = Q(definition__contains=_KEY) | Q(project__definition__contains=_KEY)
+RULE_KEY = '"spacing":'
+_MAY_HAVE_A_RULE = Q(definition__contains=RULE_KEY) | Q(project__definition__contains=RULE_KEY)
 
 
 def enforce_spacing(touched: Touched, now: datetime, audited: Sequence[Mapping[str, Any]]) -> None:
