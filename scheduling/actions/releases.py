@@ -8,8 +8,6 @@ import json
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Q
-
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.deployment import pin, undeploy
@@ -81,7 +79,7 @@ def keep_as_releases(change: Change, environment: Environment) -> None:
     sql.save(
         [
             _following(change, project_id, environment, numbers.get(project_id), summary, contents)
-            for project_id, contents in Contents.by_project(Q(), environment).items()
+            for project_id, contents in Contents.by_project(environment).items()
         ]
     )
 

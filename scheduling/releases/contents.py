@@ -4,9 +4,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from django.db.models import Q
-
-from scheduling.models import Deployment, Environment, Job, Project
+from scheduling.models import Environment, Project
 
 
 @dataclass
@@ -18,18 +16,20 @@ class Contents:
 
     @classmethod
     def in_force(cls, project: Project, environment: Environment) -> "Contents":
-        return cls.by_project(Q(operation__project=project), environment).get(project.pk, cls())
+        return cls.by_project(environment, project).get(project.pk, cls())
 
     @classmethod
-    def by_project(cls, among: Q, environment: Environment) -> dict[int, "Contents"]:
+    def by_project(
+        cls, environment: Environment, only: Project | None = None
+    ) -> dict[int, "Contents"]:
+        pins = environment.deployments.filter(operation__deleted_at=None)
+        jobs = environment.jobs.filter(plan__isnull=False)
+        if only:
+            pins, jobs = pins.filter(operation__project=only), jobs.filter(project=only)
         found: dict[int, Contents] = defaultdict(cls)
-        here = among & Q(environment=environment, operation__deleted_at=None)
-        pins = Deployment.objects.filter(here)
-        for project, operation, revision in pins.values_list(
-            "operation__project", "operation", "revision"
-        ):
+        revisions = pins.values_list("operation__project", "operation", "revision")
+        for project, operation, revision in revisions:
             found[project].revisions[operation] = revision
-        jobs = Job.objects.filter(here, plan__isnull=False)
         for project, operation, job, plan in jobs.values_list("project", "operation", "pk", "plan"):
             found[project].plans[operation, job] = plan
         return found
