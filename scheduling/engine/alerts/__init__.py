@@ -1,0 +1,1 @@
+"""Turns what goes wrong with runs into tasks and messages, and delivers the messages."""
