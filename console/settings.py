@@ -6,6 +6,8 @@ from console import configuration
 
 ROTA_HOME = configuration.home()
 ROTA_URL = configuration.public_url()
+# For links in alerts when there is no public address. `rota serve` tells its processes.
+ROTA_SERVED_URL = os.environ.get("ROTA_SERVED_URL", "http://127.0.0.1:8000")
 ROTA_HOST_TIMEZONE = configuration.host_timezone()
 ROTA_EMAIL_URL = os.environ.get("ROTA_EMAIL_URL", "")
 ROTA_ALLOWED_NETWORKS = os.environ.get("ROTA_ALLOWED_NETWORKS", "")

@@ -45,9 +45,13 @@ def host_names(host: str, listening: socket.socket) -> list[str]:
     return [_in_a_url(name) for name in names]
 
 
-def welcome(host: str, listening: socket.socket) -> str:
+def served_url(host: str, listening: socket.socket) -> str:
     name = "localhost" if _listens_everywhere(listening) else _in_a_url(host)
-    url = settings.ROTA_URL or f"http://{name}:{listening.getsockname()[1]}"
+    return settings.ROTA_URL or f"http://{name}:{listening.getsockname()[1]}"
+
+
+def welcome(host: str, listening: socket.socket) -> str:
+    url = served_url(host, listening)
     lines = [f"Rota is at {url}/ (data in {settings.ROTA_HOME})"]
     if token := issue_setup_token():
         link = url + reverse("setup", args=[token])

@@ -18,6 +18,8 @@ class Ending(NamedTuple):
     state: str
     reason_code: str
     reason: str
+    due_at: datetime
+    started_at: datetime | None
 
 
 Reaction = Callable[[Sequence[Ending], datetime], None]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from scheduling.changes import Listener, Topic
+from scheduling.changes import Listener
 from scheduling.engine.chores import RETRY_SECONDS, Pass
 
 POLL_SECONDS = 5.0
@@ -16,10 +16,9 @@ GATHER_SECONDS = 0.1
 
 
 @contextmanager
-def following(work: Pass, *topics: Topic) -> Iterator[None]:
+def following(work: Pass, listener: Listener) -> Iterator[None]:
     """For as long as the block lasts. The work returns True when there is more to do."""
     over = threading.Event()
-    listener = Listener(topics)
 
     def follow() -> None:
         with listener:

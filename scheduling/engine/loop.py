@@ -60,7 +60,7 @@ class Scheduler:
         # Searching a long history is slow, and no due time may wait for it.
         pruning = Chore("prune", prune, every=PRUNE_SECONDS)
         pruning.postpone(FIRST_PRUNE_SECONDS)
-        noticing = following(Pass("notice", notice), Topic.RUNS)
+        noticing = following(Pass("notice", notice), Listener([Topic.RUNS]))
         with self._listener, pruning.in_background(), noticing:
             while not self._stopping:
                 began = time.monotonic()

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from scheduling.engine import sql
+from scheduling.engine.alerts.reaction import alert
 from scheduling.engine.endings import Ending, Reaction
 from scheduling.models import Run
 
@@ -10,7 +11,7 @@ BATCH = 500
 
 # Each gets a batch, in the order of ending, under the engine's lock. If one raises, the whole
 # batch is offered again, so a reaction deals with a bad row itself.
-REACTIONS: tuple[Reaction, ...] = ()
+REACTIONS: tuple[Reaction, ...] = (alert,)
 
 
 def notice(now: datetime) -> bool:

@@ -1,10 +1,11 @@
+import os
 from argparse import ArgumentParser
 from typing import Any
 
 from django.db import connections
 
 from agents.management.commands.agent import add_capacity
-from console.service.address import add_address, listen, welcome
+from console.service.address import add_address, listen, served_url, welcome
 from console.service.supervisor import Supervisor, Ward
 from scheduling.management.base import RotaCommand
 
@@ -20,6 +21,7 @@ class Command(RotaCommand):
     def handle(self, *, host: str, port: int, capacity: int, **_: Any) -> None:
         # Held here, so that browsers wait rather than fail while the web process restarts.
         with listen(host, port) as listening:
+            os.environ["ROTA_SERVED_URL"] = served_url(host, listening)
             descriptor = listening.fileno()
             supervisor = Supervisor(
                 Ward(["web", "--host", host, "--descriptor", str(descriptor)], [descriptor]),

@@ -2,6 +2,7 @@ import signal
 from typing import Any
 
 from scheduling import pulse
+from scheduling.engine.alerts.workers import alerting
 from scheduling.engine.asker import Asker
 from scheduling.engine.loop import Scheduler
 from scheduling.management.base import RotaCommand
@@ -19,5 +20,5 @@ class Command(RotaCommand):
         scheduler = Scheduler()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: scheduler.stop())
-        with Asker():
+        with alerting(), Asker():
             scheduler.run()
