@@ -42,9 +42,7 @@ class LiveRun:
     @property
     def keeps_place(self) -> bool:
         """It is back for another attempt, and has not been sent to the end of the line."""
-        return (
-            self.started_at is not None and (self.queued_at or self.started_at) <= self.started_at
-        )
+        return self.started_at is not None and self.queued_at is None
 
     def rank(self) -> tuple[bool, datetime, datetime, int]:
         since = self.queued_at or self.due_at

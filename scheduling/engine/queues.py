@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import Func, TextField
+from django.db.models import Func, QuerySet, TextField
 from django.db.models.functions import Coalesce
 
 from scheduling.engine import sql
-from scheduling.models import Queue
+from scheduling.models import Deployment, Job, Project, Queue
 from scheduling.shapes import stored
 from scheduling.specs import RunRequest
 from scheduling.specs.queues import PRIORITIES, SHARED
@@ -47,3 +47,14 @@ def queues_for(keys: Collection[QueueKey]) -> dict[QueueKey, Queue]:
     new = {key: Queue(**key._asdict()) for key in keys if key not in found}
     sql.save(list(new.values()))
     return found | new
+
+
+def named_by(projects: QuerySet[Project]) -> set[QueueKey]:
+    """The queues that what these projects have in force may join."""
+    by_jobs = Job.objects.filter(project__in=projects, plan__queue__isnull=False)
+    pins = Deployment.objects.filter(operation__project__in=projects, operation__deleted_at=None)
+    named = pins.annotate(name=Coalesce("revision__queue", "operation__project__queue"))
+    rows = by_jobs.values_list("plan__queue", "project", "environment").union(
+        named.filter(name__isnull=False).values_list("name", "operation__project", "environment")
+    )
+    return {QueueKey.of(*row) for row in rows}

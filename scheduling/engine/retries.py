@@ -1,7 +1,6 @@
 """Further attempts of a run that failed."""
 
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from scheduling.changes import Topic, announce
@@ -32,10 +31,8 @@ def retry_failed(failures: Mapping[int, Tried]) -> None:
         pk__in=sql.each(failures), stop_reason="", operation__deleted_at=None, job__deleted_at=None
     ).exclude(revision__retry="")
     runs, attempts = [], []
-    for pk, policy, queued_at, reason in wanted.values_list(
-        "pk", "revision__retry", "queued_at", "reason"
-    ):
-        if columns := _waiting_again(failures[pk], policy, queued_at, reason):
+    for pk, policy, reason in wanted.values_list("pk", "revision__retry", "reason"):
+        if columns := _waiting_again(failures[pk], policy, reason):
             runs.append({"id": pk, **columns})
             attempts.append({"id": failures[pk].report.attempt_id, "reason": reason})
     sql.update(Attempt, attempts)
@@ -43,9 +40,7 @@ def retry_failed(failures: Mapping[int, Tried]) -> None:
         announce(Topic.PLANNING)
 
 
-def _waiting_again(
-    tried: Tried, policy: str, queued_at: datetime | None, reason: str
-) -> dict[str, Any] | None:
+def _waiting_again(tried: Tried, policy: str, reason: str) -> dict[str, Any] | None:
     number, report = tried
     # What kept it from starting, such as a missing secret, needs a person.
     if report.reason_code == NOT_STARTED or report.finished_at is None:
@@ -63,5 +58,5 @@ def _waiting_again(
         "finished_at": None,
         "retry_at": retry_at,
         "admitted": not retry.requeue,
-        "queued_at": retry_at if retry.requeue else queued_at,
+        "queued_at": retry_at if retry.requeue else None,
     }

@@ -1,10 +1,10 @@
 """Queues, priority and the slots that are kept back for it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
-from scheduling.shapes import Hint, Name, Spec
+from scheduling.shapes import Hint, Name, Spec, blame
 
 # A queue whose name starts so is one line for every project and environment.
 SHARED = "shared/"
@@ -25,8 +25,24 @@ QueueName = Annotated[
 ]
 
 
+_Width = Annotated[int, Field(ge=1, le=10_000)]
+
+
 class Width(Spec):
-    width: int = Field(1, ge=1, le=10_000, title="Runs at a time")
+    width: _Width = Field(1, title="Runs at a time")
+
+
+class QueueSpec(Width):
+    """In a file, `width` is for every environment that has no width of its own."""
+
+    name: QueueName
+    environments: dict[Name, _Width] = {}
+
+    @model_validator(mode="after")
+    def _shared_has_one_width(self) -> Self:
+        if self.environments and self.name.startswith(SHARED):
+            raise blame("environments", message="A shared queue is one line for all environments.")
+        return self
 
 
 class Reserve(Spec):

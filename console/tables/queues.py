@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.db.models import Count, Min, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from console.lists import Cell, Filters, Table
+from console.tables import common
+from scheduling.models import Queue, Run, RunState
+
+
+def rows() -> QuerySet[Queue]:
+    queues = Queue.objects.filter(project__deleted_at=None, environment__deleted_at=None)
+    return queues.select_related("project", "environment").annotate(
+        running=Coalesce(_over(RunState.RUNNING, Count("pk")), 0),
+        waiting=Coalesce(_over(RunState.WAITING, Count("pk")), 0),
+        since=_over(RunState.WAITING, Min("queued_at")),
+    )
+
+
+def _over(state: RunState, figure: Any) -> Subquery:
+    runs = Run.objects.filter(queue=OuterRef("pk"), finished_at=None, state=state)
+    return Subquery(runs.values("queue").annotate(figure=figure).values("figure"))
+
+
+class QueueTable(Table):
+    name = Cell(
+        "Queue", "<a href=\"{% url 'queue' record.pk %}\">{{ record }}</a>", sort="name", css="name"
+    )
+    project = common.project_cell()
+    environment = Cell.linked("Environment", "record.environment", css="short wide")
+    width = Cell("Width", "{{ record.width }}", sort="width", css="number")
+    running = Cell("Running", "{{ record.running }}", sort="running", css="number")
+    waiting = Cell("Waiting", "{{ record.waiting }}", sort="waiting", css="number")
+    since = Cell("Longest wait", "{% if record.since %}{{ record.since|elapsed }}{% endif %}")
+
+
+class QueueFilters(Filters):
+    searched = ("name",)
+    project = common.project_filter()

@@ -1,0 +1,93 @@
+"""The widths of queues, and the slots that agent groups keep back."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from scheduling.actions.change import Change
+from scheduling.actions.queues import put_reserve, put_widths
+from scheduling.actions.references import References
+from scheduling.engine.queues import QueueKey, named_by, queues_for
+from scheduling.files.problems import Problems, mapping_of
+from scheduling.files.sections.base import Section
+from scheduling.models import AgentGroup, Environment, Project, Queue
+from scheduling.shapes import Invalid, suggestion
+from scheduling.specs.job import DEFAULT_ENVIRONMENT
+from scheduling.specs.queues import QueueSpec, Reserve
+
+
+class Queues(Section[list[QueueSpec]]):
+    key = "queues"
+
+    def read(self, data: object) -> list[QueueSpec]:
+        specs = []
+        with Problems() as problems:
+            for name, body in mapping_of(data).items():
+                with problems.under(name):
+                    specs.append(QueueSpec.parse(mapping_of(body) | {"name": name}))
+        return specs
+
+    def apply(self, change: Change, project: Project, wish: list[QueueSpec]) -> None:
+        if not wish:
+            return
+        environments = Environment.objects.all()
+        known, widths = References(environments), {}
+        for spec in wish:
+            for name in spec.environments:
+                with Invalid.under(self.key, spec.name, "environments"):
+                    known.get(name, name)
+            for each in environments:
+                key = QueueKey.of(spec.name, project.pk, each.pk)
+                widths[key] = spec.environments.get(each.name, spec.width)
+        queues = queues_for(widths)
+        put_widths(change, [(queues[key], width) for key, width in widths.items()])
+
+    def prune(self, change: Change, project: Project, wish: list[QueueSpec]) -> None:
+        """The project's other queues go back to one at a time. Shared ones stay as they are."""
+        listed = {spec.name for spec in wish}
+        put_widths(change, [(each, 1) for each in project.queues.all() if each.name not in listed])
+
+    def export(self, project: Project, now: datetime) -> object:
+        names = list(Environment.objects.values_list("name", flat=True))
+        widths: dict[str, dict[str, int]] = defaultdict(lambda: dict.fromkeys(names, 1))
+        wide = Queue.objects.filter(width__gt=1)
+        own = wide.filter(project=project, environment__deleted_at=None)
+        for name, environment, width in own.values_list("name", "environment__name", "width"):
+            widths[name][environment] = width
+        used = {key.name for key in named_by(Project.objects.filter(pk=project.pk))}
+        for shared in wide.filter(project=None):
+            if shared.name in used:
+                widths[shared.name] = dict.fromkeys(names, shared.width)
+        return {name: _entry(widths[name]) for name in sorted(widths)}
+
+
+def _entry(widths: dict[str, int]) -> dict[str, object]:
+    usual = widths[DEFAULT_ENVIRONMENT]
+    others = {name: width for name, width in sorted(widths.items()) if width != usual}
+    return {"width": usual, **({"environments": others} if others else {})}
+
+
+class AgentGroups(Section[dict[str, Reserve]]):
+    key = "agent_groups"
+
+    def read(self, data: object) -> dict[str, Reserve]:
+        reserves = {}
+        with Problems() as problems:
+            for name, body in mapping_of(data).items():
+                with problems.under(name):
+                    reserves[name] = Reserve.parse(mapping_of(body))
+        return reserves
+
+    def apply(self, change: Change, project: Project, wish: dict[str, Reserve]) -> None:
+        groups = {group.name: group for group in AgentGroup.objects.filter(name__in=wish)}
+        for name, reserve in wish.items():
+            if name not in groups:
+                hint = suggestion(name, AgentGroup.objects.values_list("name", flat=True))
+                raise Invalid.at(self.key, name, message=f"There is no such agent group.{hint}")
+            put_reserve(change, groups[name], reserve)
+
+    def prune(self, change: Change, project: Project, wish: dict[str, Reserve]) -> None:
+        """Groups stay as they are: all projects share them."""
+
+    def export(self, project: Project, now: datetime) -> object:
+        groups = AgentGroup.objects.filter(reserved_slots__gt=0).order_by("name")
+        return {group.name: Reserve(reserved_slots=group.reserved_slots).dump() for group in groups}
