@@ -1,6 +1,6 @@
 // Buttons that post to an action, whose answer is a confirmation dialog or a toast.
 import { on } from "./events.js";
-import { refreshAll } from "./live.js";
+import { holdRefreshes, refreshAll } from "./live.js";
 import { toastFailure } from "./toasts.js";
 
 const dialog = document.getElementById("dialog");
@@ -12,6 +12,12 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 
 on("htmx:afterSwap", "#dialog", () => dialog.open || dialog.showModal());
 on("click", "[data-close-dialog]", () => dialog.close());
+
+// A page that is deleting its own subject hears of that before it is sent elsewhere.
+on("htmx:beforeRequest", "#dialog", () => holdRefreshes(true));
+on("htmx:afterRequest", "#dialog", (_, { detail }) =>
+  holdRefreshes(/^hx-redirect:/im.test(detail.xhr.getAllResponseHeaders())),
+);
 
 document.addEventListener("rota:acted", () => {
   dialog.close();

@@ -5,6 +5,7 @@ import "./morph.js";
 const FALLBACK_SECONDS = 30;
 const LEAST_REST_MS = 150;
 
+let held = false;
 const states = new WeakMap();
 const regions = () => [...document.querySelectorAll("[data-live]")];
 
@@ -19,7 +20,7 @@ export async function refresh(region) {
   state.stale = true;
   if (state.busy) return;
   state.busy = true;
-  while (state.stale && region.isConnected && !document.hidden) {
+  while (state.stale && region.isConnected && !document.hidden && !held) {
     state.stale = false;
     state.at = Date.now();
     // The connection notice speaks for a failure, and the fallback tries again.
@@ -47,6 +48,11 @@ export function refreshAll() {
   regions().forEach(refresh);
 }
 
+export function holdRefreshes(hold) {
+  held = hold;
+  refreshOverdue();
+}
+
 function refreshOverdue() {
   for (const region of regions()) {
     const { stale, busy, at } = stateOf(region);
@@ -57,4 +63,7 @@ function refreshOverdue() {
 
 setInterval(refreshOverdue, 1000);
 document.addEventListener("visibilitychange", refreshOverdue);
-addEventListener("pageshow", (event) => event.persisted && refreshAll());
+addEventListener("pageshow", (event) => {
+  held = false;
+  if (event.persisted) refreshAll();
+});
