@@ -57,7 +57,8 @@ def calendar(request: HttpRequest, pk: int) -> HttpResponse:
 @action
 def job(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = get_object_or_404(Job.objects, pk=pk)
-    text = f"“{doomed.operation}” will no longer run on “{doomed.schedule}”. Both stay. {_RUNS}"
+    times = f"on “{doomed.schedule}”. Both stay" if doomed.schedule else "after others. It stays"
+    text = f"“{doomed.operation}” will no longer run {times}. {_RUNS}"
     _confirm(request, doomed, text, [])
     delete_jobs([doomed.pk], by=actor(request))
     return _deleted(request, doomed)

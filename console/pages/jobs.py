@@ -109,7 +109,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(jobs.rows(), pk=pk)
     elsewhere = {
         "Edit the command": url_of(job.operation, "edit"),
-        "Edit the times": url_of(job.schedule, "edit"),
+        **({"Edit the times": url_of(job.schedule, "edit")} if job.schedule else {}),
     }
     return editing.edit(
         request,
@@ -125,6 +125,7 @@ def _form(project: Project) -> SpecForm[JobSpec]:
     choices = {
         "operation": editing.names(project.operations.all()),
         "schedule": editing.names(project.schedules.all()),
+        "after.operations.*": editing.names(project.operations.all()),
         "environment": editing.names(Environment.objects.all()),
     }
     return SpecForm(JobSpec, choices=choices)

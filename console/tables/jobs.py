@@ -33,7 +33,7 @@ class JobTable(common.DefinitionTable):
     )
     schedule = Cell(
         "Schedule",
-        '<a href="{{ record.schedule|url_of }}">'
+        '<a href="{{ record.schedule|default:record|url_of }}">'
         '{% include "schedules/words.html" with thing=record %}</a>',
         css="long wide",
     )

@@ -7,6 +7,8 @@ from django.utils.html import format_html
 
 from console.switches import Hold, Switches
 from console.zones import ZoneInForce
+from scheduling.engine.followers import describe_waits
+from scheduling.engine.replan import Terms
 from scheduling.models import Calendar, Definition, Job, Schedule
 from scheduling.recurrence import countries, markets, subdivisions
 from scheduling.releases.waiting import has_undeployed_changes
@@ -52,7 +54,9 @@ def in_words(thing: Job | Schedule) -> str:
     try:
         if isinstance(thing, Schedule):
             return thing.spec.describe()
-        return (thing.timing if thing.plan else thing.schedule.spec).describe()
+        times = thing.timing if thing.plan else Terms.of_schedule(thing.schedule).recurrence
+        parts = [times.describe()] if times.triggers else []
+        return ". ".join([*parts, thing.chain.describe()] if thing.chain else parts)
     except ValueError:
         return "Cannot be read"
 
@@ -71,3 +75,8 @@ def holiday_sources(calendar: Calendar) -> str:
     if spec.market:
         sources.append(markets()[spec.market])
     return ", ".join(sources) or "No country or market"
+
+
+@register.filter
+def waits(job: Job) -> list[str]:
+    return describe_waits(job) if job.chained else []

@@ -21,7 +21,7 @@ def anchor_for(
 def begin_unused(change: Change, schedule_ids: Collection[int]) -> None:
     """A schedule begins with its first job. Jobs that join later fire together with that one."""
     unused = Schedule.objects.filter(pk__in=sql.each(schedule_ids), anchor__isnull=False)
-    unused = unused.exclude(pk__in=Job.objects.values("schedule"))
+    unused = unused.exclude(pk__in=Job.objects.exclude(schedule=None).values("schedule"))
     unused.update(anchor=_next_second(change.now))
 
 

@@ -76,7 +76,9 @@ def _used_by(job: Job) -> set[str]:
     return saved | {in_force.connection} if in_force else saved
 
 
-def _named_by(user: Schedule | Operation) -> set[str]:
+def _named_by(user: Schedule | Operation | None) -> set[str]:
+    if user is None:
+        return set()
     if isinstance(user, Schedule):
         trigger = sql_trigger(user.spec)
         return {trigger.connection} if trigger else set()

@@ -52,7 +52,10 @@ def deploy_on_save(touched: Touched, now: datetime) -> None:
         concerned = Q(pk__in=sql.each(touched.jobs)) | Q(schedule__in=sql.each(touched.schedules))
         jobs = Job.objects.filter(concerned, environment__deploys_on_save=True)
         schedules = Schedule.objects.filter(pk__in=jobs.values("schedule"))
-        terms = {each.pk: Terms.of_schedule(each) for each in schedules.select_related("calendar")}
+        terms: dict[int | None, Terms] = {
+            each.pk: Terms.of_schedule(each) for each in schedules.select_related("calendar")
+        }
+        terms[None] = Terms.of_schedule(None)
         rows = jobs.values_list("pk", "schedule", "definition")
         replan({pk: (terms[schedule], request) for pk, schedule, request in rows}, now)
     if touched.calendars:

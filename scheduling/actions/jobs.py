@@ -59,7 +59,7 @@ def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSp
     if not wishes:
         return
     operations = References(project.operations.all(), {spec.operation for _, spec in wishes})
-    schedules = References(project.schedules.all(), {spec.schedule for _, spec in wishes})
+    schedules = References(project.schedules.all(), {spec.schedule or "" for _, spec in wishes})
     environments = References(Environment.objects.all())
     targets = AlertTargets(project)
     edits = []
@@ -70,7 +70,7 @@ def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSp
                 "alerts": JobAlerts.take(spec).to_json(),
                 "definition": RunRequest.take(spec).to_json(),
                 "operation": operations.get(spec.operation, "operation"),
-                "schedule": schedules.get(spec.schedule, "schedule"),
+                "schedule": schedules.get(spec.schedule, "schedule") if spec.schedule else None,
                 "environment": environments.get(spec.environment, "environment"),
             }
         edits.append(Edit(row, spec, columns))
@@ -79,7 +79,7 @@ def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSp
         Job.objects.filter(pk__in=sql.each([r.pk for r, _ in wishes if r.pk])), change.now
     )
     prepare_moves(edits, change.now)
-    begin_unused(change, {edit.columns["schedule"].pk for edit in edits})
+    begin_unused(change, {each.pk for edit in edits if (each := edit.columns["schedule"])})
     change.store(edits)
     change.touched.jobs.update(row.pk for row, _ in wishes)
 

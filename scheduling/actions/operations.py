@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from scheduling.actions.actor import Actor
+from scheduling.actions.chains import following_anew
 from scheduling.actions.change import Change, Edit, about, changing, free_names
 from scheduling.actions.jobs import put_jobs, remove_jobs
 from scheduling.actions.runs import cancel_waiting
@@ -33,7 +34,7 @@ def save_operation(
 
 def revise(change: Change, row: Operation, spec: OperationSpec, renames: Renames) -> None:
     """Its jobs, and the operations that run it, follow what has been renamed."""
-    wishes = [(row, spec)]
+    wishes, old_name = [(row, spec)], row.name
     if row.pk and (row.name != spec.name or renames.settings or renames.profiles):
         for parent in parents_in(row.project_id).exclude(pk=row.pk):
             data = renames.in_parent(parent.spec.dump(), row.name, spec.name)
@@ -43,6 +44,8 @@ def revise(change: Change, row: Operation, spec: OperationSpec, renames: Renames
         jobs = row.jobs.select_related("operation", "schedule", "environment")
         followed = [(job, JobSpec.parse(renames.in_request(job.spec.dump()))) for job in jobs]
         put_jobs(change, row.project, followed)
+    if old_name and old_name != spec.name:
+        put_jobs(change, row.project, following_anew(row.project_id, old_name, spec.name))
 
 
 def copy_operation(operation: Operation, *, by: Actor) -> Operation:

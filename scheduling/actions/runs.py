@@ -50,6 +50,7 @@ def mark_succeeded(run: Run, excuse: Excuse, *, by: Actor) -> None:
         if not Run.objects.filter(pk=run.pk, state__in=MARKABLE).update(
             state=RunState.SUCCEEDED,
             reason_code="marked_succeeded",
+            noticed=False,  # chains go on, and its task closes
             reason=f"Marked as succeeded by {change.by}: {excuse.reason}",
         ):
             message = "Only a run that failed, timed out or was lost can be marked as succeeded."

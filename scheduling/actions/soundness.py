@@ -5,6 +5,7 @@ from itertools import islice
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
+from scheduling.actions.chains import require_sound_chains
 from scheduling.actions.deployment import Touched
 from scheduling.actions.nesting import faults_in_nesting
 from scheduling.actions.trial import Shelves, Trial
@@ -27,9 +28,11 @@ def require_sound(touched: Touched) -> None:
         return
     changed = Operation.objects.filter(pk__in=sql.each(touched.operations))
     projects = touched.values | set(changed.values_list("project", flat=True).distinct())
+    moved = Job.objects.filter(pk__in=sql.each(touched.jobs)).values_list("project", flat=True)
     parents = list(parents_in(*projects))
     for project_id in {parent.project_id for parent in parents}:
         _require_nesting([parent for parent in parents if parent.project_id == project_id])
+    require_sound_chains(projects | set(moved.distinct()), touched)
     reached = Job.objects.filter(
         Q(pk__in=sql.each(touched.jobs))
         | Q(operation__in=sql.each(touched.operations | {parent.pk for parent in parents}))

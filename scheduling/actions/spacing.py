@@ -83,9 +83,11 @@ def _groups(operations: QuerySet[Operation]) -> Iterator[tuple[Operation, str, d
     by_id = {operation.pk: operation for operation in operations.select_related("project")}
     if not by_id:
         return
-    jobs = Job.objects.filter(operation__in=sql.each(by_id), problem="").order_by("pk")
+    jobs = Job.objects.filter(
+        operation__in=sql.each(by_id), problem="", schedule__isnull=False
+    ).order_by("pk")
     override = Organisation.get().timezone
-    timings: dict[tuple[int, str], Timing] = {}
+    timings: dict[tuple[int | None, str], Timing] = {}
     groups: dict[tuple[int, str], dict[str, Timing]] = defaultdict(dict)
     for job in jobs.select_related("schedule__calendar", "environment__agent_group"):
         key = job.schedule_id, job.environment.agent_group.timezone

@@ -7,6 +7,7 @@ from scheduling import clock, pulse
 from scheduling.changes import Listener, Topic
 from scheduling.engine import cues, sql
 from scheduling.engine.admit import admit
+from scheduling.engine.chains import give_up_waiting
 from scheduling.engine.chores import RETRY_SECONDS, Chore, Pass
 from scheduling.engine.follower import following
 from scheduling.engine.notice import notice
@@ -53,6 +54,7 @@ class Scheduler:
             Chore("arrival", self._arrive),
             self._heartbeat,
             self._rescue,
+            Chore("chains", give_up_waiting, every=HEARTBEAT.total_seconds()),
         ]
 
     def run(self) -> None:

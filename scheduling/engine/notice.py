@@ -4,6 +4,7 @@ from datetime import datetime
 
 from scheduling.engine import sql
 from scheduling.engine.alerts.reaction import alert
+from scheduling.engine.chains import start_followers
 from scheduling.engine.endings import Ending, Reaction
 from scheduling.models import Run
 
@@ -11,7 +12,10 @@ BATCH = 500
 
 # Each gets a batch, in the order of ending, under the engine's lock. If one raises, the whole
 # batch is offered again, so a reaction deals with a bad row itself.
-REACTIONS: tuple[Reaction, ...] = (alert,)
+REACTIONS: tuple[Reaction, ...] = (
+    start_followers,
+    alert,
+)
 
 
 def notice(now: datetime) -> bool:

@@ -22,14 +22,16 @@ from scheduling.recurrence import Recurrence, Timing, rules_version
 class Terms:
     """A schedule as a job is to follow it, before zone and calendar are looked up."""
 
-    schedule_id: int
+    schedule_id: int | None
     recurrence: Recurrence
     timezone: str
     calendar: Calendar | None
     anchor: datetime | None
 
     @classmethod
-    def of_schedule(cls, schedule: Schedule) -> "Terms":
+    def of_schedule(cls, schedule: Schedule | None) -> "Terms":
+        if schedule is None:
+            return cls(None, Recurrence.model_construct(triggers=()), "", None, None)
         spec = schedule.spec
         return cls(schedule.pk, spec, spec.timezone or "", schedule.calendar, schedule.anchor)
 
@@ -148,8 +150,10 @@ def _put_in_force(changed: list[tuple[Job, Plan, Timing]], now: datetime) -> Non
         kept += own
         coming = filter(None, [next_times[key], *(cue.due_at for cue in own)])
         job.plan, job.next_due_at, job.problem = new_plan, min(coming, default=None), ""
+        job.chained = job.chain is not None
         job.version += 1
-    sql.save([job for job, _, _ in changed], ["plan_id", "next_due_at", "problem", "version"])
+    columns = ["plan_id", "next_due_at", "problem", "chained", "version"]
+    sql.save([job for job, _, _ in changed], columns)
     sql.save(kept)
     unwanted = [cue.pk for left in earlier.values() for cue in left.values()]
     Cue.objects.filter(pk__in=sql.each(unwanted)).delete()

@@ -6,7 +6,7 @@ Rows travel as one JSON parameter, so a statement is the same size for one row o
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any, TypeVar
 
@@ -229,6 +229,8 @@ def _plain(value: object) -> str | int:
     """As Django stores it. Its PostgreSQL sessions are in UTC."""
     if isinstance(value, datetime):
         return str(value.astimezone(UTC).replace(tzinfo=None))
+    if isinstance(value, date):
+        return str(value)
     if isinstance(value, timedelta):
         microseconds = value // timedelta(microseconds=1)
         return microseconds if connection.vendor == "sqlite" else f"{microseconds} microseconds"

@@ -77,7 +77,7 @@ class _JobDiffs:
             recurrence = stored(Recurrence, setup.recurrence)
             times = {"runs": recurrence.describe(), **recurrence.dump()}
         facts = {
-            "schedule": self._schedules[setup.schedule_id],
+            "schedule": setup.schedule_id and self._schedules[setup.schedule_id],
             **times,
             "timezone": setup.timezone,
             "calendar": setup.calendar_id and self._calendars[setup.calendar_id],

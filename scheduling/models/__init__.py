@@ -1,6 +1,7 @@
 from scheduling.models.agents import Agent, AgentGroup, Process
 from scheduling.models.alerts import Channel, Message, Outlet, Trouble
 from scheduling.models.audit import AuditEntry
+from scheduling.models.chains import Gathering
 from scheduling.models.definition import Definition, Scope
 from scheduling.models.environments import Deployment, Environment, Release
 from scheduling.models.jobs import Cue, Job, Plan, ZoneSource
@@ -26,6 +27,7 @@ __all__ = [
     "Definition",
     "Deployment",
     "Environment",
+    "Gathering",
     "Job",
     "LogChunk",
     "Mark",

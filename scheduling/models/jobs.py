@@ -12,6 +12,7 @@ from scheduling.recurrence.moved import timing_of
 from scheduling.shapes import stored
 from scheduling.specs import JobSpec, RunRequest
 from scheduling.specs.alerts import JobAlerts
+from scheduling.specs.chain import Chain
 
 
 class ZoneSource(models.TextChoices):
@@ -23,7 +24,7 @@ class ZoneSource(models.TextChoices):
 class Links(NamedTuple):
     project_id: int
     operation_id: int
-    schedule_id: int
+    schedule_id: int | None
     job_id: int
     environment_id: int
 
@@ -34,13 +35,15 @@ class Job(ProjectPart):
     scope = Scope.JOB
 
     operation = models.ForeignKey(Operation, models.PROTECT, "jobs")
-    schedule = models.ForeignKey(Schedule, models.PROTECT, "jobs")
+    schedule = models.ForeignKey(Schedule, models.PROTECT, "jobs", null=True)
     environment = models.ForeignKey(Environment, models.PROTECT, "jobs")
 
     # `JobAlerts` as JSON. Not part of a plan: a change holds at once, in every environment.
     alerts = models.TextField(default="{}")
 
     plan = models.ForeignKey("Plan", models.PROTECT, "+", null=True, db_index=False)
+    # Whether its plan follows other operations.
+    chained = models.BooleanField(default=False)
     # Both move on while the job is paused, so that a toggle is one row.
     next_due_at = models.DateTimeField(null=True, db_index=True)
     last_due_at = models.DateTimeField(null=True)
@@ -48,6 +51,16 @@ class Job(ProjectPart):
     version = models.BigIntegerField(default=0)
     # Why the scheduler has set the job aside, if it has.
     problem = models.TextField(default="")
+
+    class Meta(ProjectPart.Meta):
+        indexes = [
+            models.Index(fields=["project"], condition=models.Q(chained=True), name="chained_jobs")
+        ]
+
+    @property
+    def chain(self) -> Chain | None:
+        """In force, or else as saved. Needs `plan`."""
+        return stored(RunRequest, self.plan.request if self.plan else self.definition).after
 
     @property
     def spec(self) -> JobSpec:
@@ -58,7 +71,7 @@ class Job(ProjectPart):
             name=self.name,
             description=self.description,
             operation=self.operation.name,
-            schedule=self.schedule.name,
+            schedule=self.schedule.name if self.schedule else None,
             environment=self.environment.name,
         )
 
@@ -79,7 +92,7 @@ class Plan(models.Model):
 
     job = models.ForeignKey(Job, models.PROTECT, "plans")
     since = models.DateTimeField()
-    schedule = models.ForeignKey(Schedule, models.PROTECT, "+", db_index=False)
+    schedule = models.ForeignKey(Schedule, models.PROTECT, "+", null=True, db_index=False)
     calendar = models.ForeignKey(Calendar, models.PROTECT, "+", null=True, db_index=False)
     request = models.TextField()
     # Copied from the request, for admission.

@@ -44,10 +44,13 @@ class Origin(models.TextChoices):
     BACKFILL = "backfill"
     RESTART = "restart"
     CHILD = "child"
+    CHAINED = "chained"
 
 
 LIVE_STATES = (RunState.WAITING, RunState.RUNNING)
 FROM_SCHEDULE = (Origin.SCHEDULED, Origin.CATCH_UP, Origin.STARTUP, Origin.HELD)
+# Those that a pause stops.
+AUTOMATIC = (*FROM_SCHEDULE, Origin.CHAINED)
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -78,6 +81,8 @@ class Run(models.Model):
     # An `after_end` trigger numbers its copies from 1.
     copy = models.PositiveSmallIntegerField(default=0)
 
+    # For a chained run: the one whose ending started it.
+    follows = models.ForeignKey("Run", models.DO_NOTHING, "+", null=True, **_LINK)
     restart_of = models.ForeignKey("Run", models.DO_NOTHING, "+", null=True, **_LINK)
     # For a child: the step that asked for it, and the ids of the operations that it is inside.
     parent = models.ForeignKey("Run", models.DO_NOTHING, "children", null=True, **_LINK)

@@ -1,8 +1,8 @@
 """What a schedule says, whatever its zone and calendar."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, WrapValidator, model_validator
 
 from scheduling.recurrence import words
 from scheduling.recurrence.fields import LocalDate, WallTime
@@ -12,11 +12,17 @@ from scheduling.shapes import Hint, Spec, blame
 _MOST_DESCRIBED = 3
 
 
+def _none_if_stored_so(value: Any, validate: Any, info: ValidationInfo) -> Any:
+    """Nobody may write a schedule without triggers, but a job with no schedule has such a plan."""
+    return () if info.mode == "json" and value == [] else validate(value)
+
+
 class Recurrence(Spec):
     triggers: Annotated[
         tuple[AnyTrigger, ...],
         Field(min_length=1, max_length=20),
         BeforeValidator(lambda value: [value] if isinstance(value, dict) else value),
+        WrapValidator(_none_if_stored_so),
     ] = Field(title="Triggers", description="Their times are merged; one instant fires once.")
     start_date: LocalDate | None = Field(
         None, title="Start date", description="The first day on which it may run."
@@ -50,6 +56,8 @@ class Recurrence(Spec):
 
     def describe(self) -> str:
         """Plain words. The start date is left out, since every saved schedule has one."""
+        if not self.triggers:
+            return "No schedule"
         first, *rest = dict.fromkeys(trigger.describe() for trigger in self.triggers)
         if len(rest) >= _MOST_DESCRIBED:
             rest = [rest[0], f"and {len(rest) - 1} more"]

@@ -95,7 +95,10 @@ def undeployed(
         revisions = dict(latest.values_list("operation", "pk"))
     schedules = project.schedules.in_bulk()
     proposal = _compare(
-        project, environment, revisions, lambda job: Setup.saved(job, schedules[job.schedule_id])
+        project,
+        environment,
+        revisions,
+        lambda job: Setup.saved(job, schedules.get(job.schedule_id)),
     )
     return proposal.only(revisions)
 

@@ -15,7 +15,7 @@ from scheduling.specs import ScheduleSpec
 class Setup:
     """Equal ones run alike. A calendar's days and the zone's override are no part of it."""
 
-    schedule_id: int
+    schedule_id: int | None
     # A `Recurrence` as JSON. Blank if it cannot be read, so that one bad row takes no page down.
     recurrence: str
     timezone: str
@@ -24,7 +24,10 @@ class Setup:
     request: str
 
     @classmethod
-    def saved(cls, job: Job, schedule: Schedule) -> "Setup":
+    def saved(cls, job: Job, schedule: Schedule | None) -> "Setup":
+        if schedule is None:
+            never = Terms.of_schedule(None).recurrence.to_json()
+            return cls(None, never, "", None, None, job.definition)
         recurrence, zone = _read_schedule(schedule.definition)
         links = schedule.calendar_id, schedule.anchor
         return cls(schedule.pk, recurrence, zone, *links, job.definition)

@@ -1,9 +1,10 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from scheduling.shapes import Hint, Name, Spec, Text
+from scheduling.shapes import Hint, Name, Spec, Text, blame
 from scheduling.specs.alerts import JobAlerts
+from scheduling.specs.chain import Chain
 from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.named import Named
 from scheduling.specs.queues import Priority, QueueName
@@ -20,6 +21,9 @@ class RunRequest(Spec):
 
     profile: Name | None = Field(None, title="Override profile")
     values: Values = Field({}, title="Values", description="For the operation's settings.")
+    after: Annotated[Chain | None, Hint(advanced=True)] = Field(
+        None, title="Start after", description="With a schedule, or in place of one."
+    )
     business_date: Annotated[
         Literal["due", "previous_business_day"], Hint(labels=_BUSINESS_DATES, advanced=True)
     ] = Field("due", title="Business date")
@@ -51,9 +55,13 @@ class RunRequest(Spec):
 
 class _Assignment(Named):
     operation: Name = Field(title="Operation")
-    schedule: Name = Field(title="Schedule")
+    schedule: Name | None = Field(None, title="Schedule")
     environment: Name = Field(DEFAULT_ENVIRONMENT, title="Environment")
 
 
 class JobSpec(JobAlerts, RunRequest, _Assignment):
-    pass
+    @model_validator(mode="after")
+    def _something_starts_it(self) -> Self:
+        if not (self.schedule or self.after):
+            raise blame("schedule", message="This is required, unless it starts after another.")
+        return self

@@ -91,7 +91,8 @@ class Jobs(NamedSection[Job, JobSpec]):
             for spec in specs:
                 for link, references in known.items():
                     with problems.under(self.key, spec.name):
-                        references.get(getattr(spec, link), link)
+                        if name := getattr(spec, link):
+                            references.get(name, link)
 
 
 def _require_no_jobs(link: str, rows: QuerySet[Any]) -> None:
