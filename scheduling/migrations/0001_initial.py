@@ -304,6 +304,7 @@ class Migration(migrations.Migration):
                 ("definition", models.TextField()),
                 ("deleted_at", models.DateTimeField(null=True)),
                 ("alerts", models.TextField(default="{}")),
+                ("chained", models.BooleanField(default=False)),
                 ("next_due_at", models.DateTimeField(db_index=True, null=True)),
                 ("last_due_at", models.DateTimeField(null=True)),
                 ("version", models.BigIntegerField(default=0)),
@@ -328,6 +329,32 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Gathering",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("business_date", models.DateField()),
+                ("timezone", models.CharField(max_length=64)),
+                ("succeeded", models.TextField()),
+                ("inputs", models.TextField()),
+                ("until", models.DateTimeField(db_index=True)),
+                ("is_open", models.BooleanField(default=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="gatherings",
+                        to="scheduling.job",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Cue",
@@ -915,6 +942,7 @@ class Migration(migrations.Migration):
                             ("backfill", "Backfill"),
                             ("restart", "Restart"),
                             ("child", "Child"),
+                            ("chained", "Chained"),
                         ],
                         max_length=10,
                     ),
@@ -977,6 +1005,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="runs",
                         to="scheduling.environment",
+                    ),
+                ),
+                (
+                    "follows",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="scheduling.run",
                     ),
                 ),
                 (
@@ -1129,6 +1168,7 @@ class Migration(migrations.Migration):
             name="schedule",
             field=models.ForeignKey(
                 db_index=False,
+                null=True,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
                 to="scheduling.schedule",
@@ -1138,6 +1178,7 @@ class Migration(migrations.Migration):
             model_name="job",
             name="schedule",
             field=models.ForeignKey(
+                null=True,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="jobs",
                 to="scheduling.schedule",
@@ -1266,6 +1307,16 @@ class Migration(migrations.Migration):
                 condition=models.Q(("deleted_at", None)),
                 fields=("name",),
                 name="unique_environment_name",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="gathering",
+            index=models.Index(fields=["is_open", "until"], name="open_gatherings"),
+        ),
+        migrations.AddConstraint(
+            model_name="gathering",
+            constraint=models.UniqueConstraint(
+                fields=("job", "business_date"), name="one_gathering"
             ),
         ),
         migrations.AddIndex(
@@ -1450,6 +1501,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("deleted_at", None)),
                 fields=("project", "name"),
                 name="unique_schedule_name",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                condition=models.Q(("chained", True)), fields=["project"], name="chained_jobs"
             ),
         ),
         migrations.AddConstraint(
