@@ -141,7 +141,7 @@ def test_a_chain_follows_a_rename_and_prevents_a_deletion(complete, operations):
 
 
 def test_a_job_needs_a_schedule_or_something_to_follow():
-    with pytest.raises(Invalid, match="^schedule: This is required, unless"):
+    with pytest.raises(Invalid, match=r"^schedule: This is required, unless"):
         JobSpec.parse({"name": "j", "operation": "a"})
     with pytest.raises(Invalid, match=r"^after\.until: Give the time"):
         JobSpec.parse({"name": "j", "operation": "c", "after": {"operations": ["a", "b"]}})
