@@ -62,6 +62,22 @@ def edit(
     return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
 
 
+def adjust(
+    request: HttpRequest, current: S, save: Callable[[S], None], *, back: str, **page: str
+) -> HttpResponse:
+    """A short form of plain fields, for what is not a definition."""
+    form = SpecForm(type(current))
+    if request.method == "POST":
+        with form.receive(request.POST).showing_problems():
+            save(form.parse())
+            messages.success(request, "Saved.")
+            return redirect(back)
+    else:
+        form.fill(current.model_dump(mode="json"))
+    context = {**page, "submit": "Save", "back": back, "form": form}
+    return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
+
+
 def creating(scope: str, inside: Definition | None = None) -> dict[str, Any]:
     crumbs = crumbs_to(inside) if inside else [(f"{scope.capitalize()}s", reverse(f"{scope}s"))]
     title, submit = f"New {scope}", f"Create {scope}"

@@ -25,6 +25,7 @@ class Section:
 _SECTIONS = (
     Section("Jobs", "bolt", "jobs"),
     Section("History", "queue-list", "runs"),
+    Section("Queues", "bars-arrow-down", "queues"),
     Section("Operations", "command-line", "operations"),
     Section("Schedules", "clock", "schedules"),
     Section("Calendars", "calendar", "calendars"),

@@ -11,6 +11,7 @@ from scheduling import clock
 from scheduling.actions.actor import Actor
 from scheduling.actions.connection_uses import require_jobs_connected
 from scheduling.actions.deployment import Touched, deploy_on_save
+from scheduling.actions.queue_names import create_named_queues
 from scheduling.actions.soundness import require_sound
 from scheduling.actions.spacing import enforce_spacing
 from scheduling.changes import Topic, announce
@@ -106,6 +107,7 @@ def changing(by: Actor, topic: Topic = Topic.DEFINITIONS) -> Iterator[Change]:
         enforce_spacing(change.touched, change.now, change.entries)
         deploy_on_save(change.touched, change.now)
         require_sound(change.touched)
+        create_named_queues(change.touched)
         if sql.insert(AuditEntry, change.entries):
             announce(topic, Topic.PLANNING)
 

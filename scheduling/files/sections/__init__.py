@@ -3,6 +3,7 @@ from typing import Any
 from scheduling.files.sections.base import Section
 from scheduling.files.sections.definitions import Calendars, Jobs, Operations, Schedules
 from scheduling.files.sections.environments import Environments
+from scheduling.files.sections.queues import AgentGroups, Queues
 from scheduling.files.sections.values import Connections, Secrets, Variables
 
 # Each may refer to those before it: they are applied in this order, and pruned in reverse.
@@ -11,6 +12,8 @@ SECTIONS: tuple[Section[Any], ...] = (
     Secrets(),
     Connections(),
     Environments(),
+    AgentGroups(),
+    Queues(),
     Calendars(),
     Operations(),
     Schedules(),
