@@ -11,11 +11,11 @@ from scheduling.models import Attempt, Run
 PIECE_BYTES = 2**18
 
 
-def piece(request: HttpRequest, pk: int) -> HttpResponse:
+def piece(request: HttpRequest, pk: int, nth: int | None = None) -> HttpResponse:
     """The end of the output, what follows `after`, or what comes just `before`."""
     # The run is read first: once it has ended, all of its output is there to be read.
     run = get_object_or_404(Run, pk=pk)
-    attempt = run.attempts.order_by("number").last()
+    attempt = (run.attempts.filter(number=nth) if nth else run.attempts).order_by("number").last()
     log = Log([], 0, 0)
     if attempt:
         # A position means nothing in another attempt.

@@ -8,7 +8,7 @@ from django.utils import timezone
 from console.lists import Empty, Listing
 from console.pages.acting import Question, action, confirm, toast
 from console.pages.headings import crumbs_to
-from console.pages.requests import actor
+from console.pages.requests import actor, number
 from console.pages.sections import show_list
 from console.switches import Switches
 from console.tables import runs
@@ -53,7 +53,9 @@ def recent(request: HttpRequest, owner: Job | Operation) -> dict[str, Any]:
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     linked = Run.objects.select_related("project", "operation", "job", "environment", "revision")
     run = get_object_or_404(linked, pk=pk)
-    attempt = run.attempts.select_related("agent").order_by("number").last()
+    attempts = list(run.attempts.select_related("agent").order_by("number"))
+    chosen = {each.number: each for each in attempts}.get(number(request.GET.get("attempt")) or 0)
+    attempt = chosen or (attempts[-1] if attempts else None)
     results = {result.name: result for result in attempt.steps} if attempt else {}
     unreached = StepResult("", "waiting" if run.is_live else "skipped")
     owner = run.job or run.operation
@@ -64,6 +66,8 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "topics": "runs" if run.is_live else "",
         "run": run,
         "attempt": attempt,
+        "attempts": attempts,
+        "chosen": chosen,
         "steps": [(step, results.get(step.name, unreached)) for step in run.revision.spec.steps],
         "arguments": RunRequest.model_validate_json(run.request).arguments,
         "due_elsewhere": run.timezone != timezone.get_current_timezone_name(),
@@ -88,7 +92,9 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     if run.is_live:
         stopping = f"Its command is told to stop, and killed after {STOP_GRACE.seconds} seconds."
-        text = f"{stopping if run.started_at else 'It will not start.'} Later runs go ahead."
+        text = (
+            f"{stopping if run.state == 'running' else 'It will not start.'} Later runs go ahead."
+        )
         title = f"Cancel run #{run.pk} of “{run.job or run.operation}”?"
         confirm(request, Question(title, text, "Cancel run", destructive=True))
     actions.cancel(run, by=actor(request))
