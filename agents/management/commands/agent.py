@@ -3,6 +3,7 @@ import logging
 import signal
 from argparse import ArgumentParser, ArgumentTypeError
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -38,16 +39,31 @@ def add_capacity(parser: ArgumentParser) -> None:
     )
 
 
+def _own_folder(text: str) -> Path:
+    """An agent clears out parts of its folder, so it must not be given somebody's files."""
+    path = Path(text).resolve()
+    if any(path.glob("*")) and not (path / "agent.lock").exists():
+        raise ArgumentTypeError(f"{path} holds other files; give a new or empty folder")
+    return path
+
+
 class Command(RotaCommand):
     help = "Runs the built-in agent, which carries out runs on this machine."
     creates_database = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_capacity(parser)
+        parser.add_argument(
+            "--folder",
+            dest="path",
+            type=_own_folder,
+            metavar="DIR",
+            help="for its identity and scratch files: a second agent needs its own",
+        )
 
-    def handle(self, *, capacity: int, **_: Any) -> None:
+    def handle(self, *, capacity: int, path: Path | None, **_: Any) -> None:
         pulse.watch_parent()
-        path = settings.ROTA_HOME / "agent"
+        path = path or settings.ROTA_HOME / "agent"
         try:
             with writing(f"the agent's folder {path}"):
                 folder = Folder(path)
