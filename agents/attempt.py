@@ -112,7 +112,9 @@ class Attempt:
             step, result = self._brief.steps[index], self._report.steps[index]
             if done := self._brief.inputs.done.get(step.name):
                 result.state, result.exit_code = done.state, done.exit_code
-                result.reason, result.outputs = "As in the run that was restarted.", done.outputs
+                is_retry = self._assignment.attempt_number > 1
+                earlier = "an earlier attempt" if is_retry else "the run that was restarted"
+                result.reason, result.outputs = f"As in {earlier}.", done.outputs
                 self._brief.values |= done.outputs
                 continue
             try:
