@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 from tests.support.service import eventually
@@ -8,7 +7,7 @@ EXAMPLE = Path(__file__).with_name("example.yaml").read_text()
 
 def test_the_example_runs_with_its_child_on_an_agent_with_one_slot(idle_service):
     service = idle_service.start("--capacity", "1")
-    service.apply(re.sub(r"\n +(queue|retry):.*", "", EXAMPLE))
+    service.apply(EXAMPLE)
     load = ("run", "warehouse/load-orders", "--wait", "--timezone=UTC")
 
     first = service.rota(*load, "--as-of=2027-01-29")
