@@ -10,7 +10,7 @@ from scheduling.engine.queues import QueueKey, named_by, queues_for
 from scheduling.files.problems import Problems, mapping_of
 from scheduling.files.sections.base import Section
 from scheduling.models import AgentGroup, Environment, Project, Queue
-from scheduling.shapes import Invalid, suggestion
+from scheduling.shapes import Invalid
 from scheduling.specs.job import DEFAULT_ENVIRONMENT
 from scheduling.specs.queues import QueueSpec, Reserve
 
@@ -78,12 +78,9 @@ class AgentGroups(Section[dict[str, Reserve]]):
         return reserves
 
     def apply(self, change: Change, project: Project, wish: dict[str, Reserve]) -> None:
-        groups = {group.name: group for group in AgentGroup.objects.filter(name__in=wish)}
+        groups = References(AgentGroup.objects.all())
         for name, reserve in wish.items():
-            if name not in groups:
-                hint = suggestion(name, AgentGroup.objects.values_list("name", flat=True))
-                raise Invalid.at(self.key, name, message=f"There is no such agent group.{hint}")
-            put_reserve(change, groups[name], reserve)
+            put_reserve(change, groups.get(name, self.key, name), reserve)
 
     def prune(self, change: Change, project: Project, wish: dict[str, Reserve]) -> None:
         """Groups stay as they are: all projects share them."""
