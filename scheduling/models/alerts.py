@@ -95,5 +95,7 @@ class Message(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["address", "id"], condition=Q(sent_at=None), name="unsent_messages")
+            models.Index(
+                fields=["address", "id"], condition=Q(sent_at=None), name="unsent_messages"
+            )
         ]

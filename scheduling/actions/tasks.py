@@ -1,0 +1,64 @@
+"""What people do with tasks. It needs no administrator: a task is its assignees' to handle."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from django.db.models import Q
+
+from scheduling import clock
+from scheduling.actions.actor import Actor, Denied
+from scheduling.changes import Topic, announce
+from scheduling.engine import sql
+from scheduling.engine.alerts.desk import close_empty_digests
+from scheduling.models import Task, TaskComment
+from scheduling.models.tasks import TaskQuerySet
+from scheduling.shapes import Description, Invalid, Spec
+
+
+class _Comment(Spec):
+    comment: Description
+
+
+def take_task(task: Task, *, by: Actor) -> None:
+    """It leaves the others' inboxes. `task` is as the person saw it: of two at once, one wins."""
+    with _handling([task.pk], by) as (tasks, now):
+        if not tasks.open().filter(taken_by=task.taken_by_id).update(taken_by=by.user):
+            raise Invalid.at(message="Somebody has just taken or resolved this task.")
+        task.comments.create(at=now, by=by.name, text="Took this task.")
+
+
+def release_task(task: Task, *, by: Actor) -> None:
+    with _handling([task.pk], by) as (tasks, now):
+        if tasks.open().filter(taken_by__isnull=False).update(taken_by=None):
+            task.comments.create(at=now, by=by.name, text="Gave this task back.")
+
+
+def comment_on_task(task: Task, text: str, *, by: Actor) -> None:
+    if not (text := _Comment.parse({"comment": text}).comment):
+        raise Invalid.at("comment", message="Write the comment first.")
+    with _handling([task.pk], by) as (_, now):
+        TaskComment.objects.create(task=task, at=now, by=by.name, text=text)
+
+
+def resolve_tasks(task_ids: Collection[int], *, by: Actor) -> int:
+    """With the tasks gathered in them. A trouble that repeats afterwards opens a new task."""
+    with _handling(task_ids, by) as (tasks, now):
+        ids = sql.each(list(tasks.open().values_list("pk", flat=True)))
+        reached = Task.objects.open().filter(Q(pk__in=ids) | Q(digest__in=ids))
+        resolved = reached.update(resolved_at=now, resolution=f"Resolved by {by.name}.")
+        close_empty_digests(now)
+    return resolved
+
+
+@contextmanager
+def _handling(task_ids: Collection[int], by: Actor) -> Iterator[tuple[TaskQuerySet, datetime]]:
+    tasks = Task.objects.filter(pk__in=sql.each(task_ids))
+    if by.user and tasks.exclude(pk__in=tasks.meant_for(by.user).values("pk")).exists():
+        try:
+            by.require_administrator()
+        except Denied:
+            raise Denied("Only its assignees or an administrator may handle this task.") from None
+    with sql.engine_lock():
+        yield tasks, clock.now()
+        announce(Topic.TASKS)
