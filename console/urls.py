@@ -6,6 +6,7 @@ from console import health
 from console.pages import accounts, errors
 from console.routes import (
     administration,
+    alerts,
     calendars,
     environments,
     jobs,
@@ -39,5 +40,6 @@ urlpatterns = [
     *queues.urlpatterns,
     *values.urlpatterns,
     *environments.urlpatterns,
+    *alerts.urlpatterns,
     *administration.urlpatterns,
 ]

@@ -3,9 +3,10 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
 
+from console import alert_rules
 from console.forms import SpecForm
 from console.lists import Empty
-from console.pages import editing, job_drafts, queries, runs, warnings
+from console.pages import alerts, editing, job_drafts, queries, runs, warnings
 from console.pages.headings import page_of
 from console.pages.requests import actor, chosen
 from console.pages.sections import in_a_project, show_list
@@ -60,7 +61,7 @@ def unscheduled(request: HttpRequest) -> HttpResponse:
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(jobs.rows(), pk=pk)
     context = page_of(job) | runs.recent(request, job) | {"troubles": jobs.troubles([job])}
-    return render(request, "jobs/job.html", context | warnings.about([job]))
+    return render(request, "jobs/job.html", context | alerts.of_job(job) | warnings.about([job]))
 
 
 def new(request: HttpRequest) -> HttpResponse:
@@ -128,7 +129,7 @@ def _form(project: Project) -> SpecForm[JobSpec]:
         "after.operations.*": editing.names(project.operations.all()),
         "environment": editing.names(Environment.objects.all()),
     }
-    return SpecForm(JobSpec, choices=choices)
+    return SpecForm(JobSpec, choices=choices | alert_rules.menus(project))
 
 
 def _tabs() -> dict[str, str]:

@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from console import alert_rules
 from console.forms import SpecForm
 from console.lists import Empty
 from console.pages import editing
@@ -34,7 +35,7 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     project = None if pk is None else get_object_or_404(Project.objects, pk=pk)
     return editing.edit(
         request,
-        SpecForm(ProjectSpec),
+        SpecForm(ProjectSpec, choices=alert_rules.menus(project)),
         initial=project.spec.dump() if project else {},
         save=lambda spec: save_project(spec, by=actor(request), project=project),
         page=editing.changing(project) if project else editing.creating("project"),

@@ -24,6 +24,7 @@ _PROJECT_TABS = {
     "Calendars": "calendars",
     "Variables": "variables",
     "Connections": "connections",
+    "Alerts": "alerts",
     "Deployments": "deployments",
 }
 

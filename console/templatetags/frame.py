@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from scheduling import clock
 from scheduling.engine.presence import Health, health
+from scheduling.models import Task, User
 
 register = template.Library()
 
@@ -26,11 +27,13 @@ _SECTIONS = (
     Section("Jobs", "bolt", "jobs"),
     Section("History", "queue-list", "runs"),
     Section("Queues", "bars-arrow-down", "queues"),
+    Section("Tasks", "inbox", "tasks"),
     Section("Operations", "command-line", "operations"),
     Section("Schedules", "clock", "schedules"),
     Section("Calendars", "calendar", "calendars"),
     Section("Projects", "folder", "projects"),
     Section("Environments", "server-stack", "environments"),
+    Section("Channels", "megaphone", "channels"),
     Section("Settings", "cog-6-tooth", "settings"),
 )
 
@@ -48,3 +51,8 @@ def sections() -> tuple[Section, ...]:
 @register.simple_tag
 def processes_alive() -> Health:
     return health(clock.now())
+
+
+@register.simple_tag
+def inbox_size(user: User) -> int:
+    return Task.objects.inbox_of(user).count()
