@@ -14,7 +14,7 @@ class SchedulingConfig(AppConfig):
 
 def _create_first_rows(**_: Any) -> None:
     from scheduling.models import AgentGroup, Environment, Organisation
-    from scheduling.models.agents import BUILT_IN_GROUP
+    from scheduling.models.groups import BUILT_IN_GROUP
     from scheduling.specs.job import DEFAULT_ENVIRONMENT
 
     Organisation.objects.get_or_create()

@@ -4,7 +4,7 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.engine.replan import refresh
 from scheduling.models import AgentGroup, Job, Organisation
-from scheduling.models.agents import BUILT_IN_GROUP
+from scheduling.models.groups import BUILT_IN_GROUP
 from scheduling.specs.zones import ZonesSpec
 
 

@@ -13,7 +13,7 @@ from scheduling.engine.rescue import lose
 from scheduling.engine.reserve import claimable
 from scheduling.messages import Exchange, Hello, Orders, Report
 from scheduling.models import Agent, AgentGroup, Attempt, Cue
-from scheduling.models.agents import BUILT_IN_GROUP
+from scheduling.models.groups import BUILT_IN_GROUP
 
 
 def greet(hello: Hello, stored_reports: list[Report], now: datetime) -> int:

@@ -1,9 +1,10 @@
-from scheduling.models.agents import Agent, AgentGroup, Process
+from scheduling.models.agents import Agent, Process
 from scheduling.models.alerts import Channel, Message, Outlet, Trouble
 from scheduling.models.audit import AuditEntry
 from scheduling.models.chains import Gathering
 from scheduling.models.definition import Definition, Scope
 from scheduling.models.environments import Deployment, Environment, Release
+from scheduling.models.groups import AgentGroup
 from scheduling.models.jobs import Cue, Job, Plan, ZoneSource
 from scheduling.models.marks import Mark
 from scheduling.models.operations import Operation, Revision

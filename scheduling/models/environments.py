@@ -1,7 +1,7 @@
 from django.db import models
 
-from scheduling.models.agents import AgentGroup
 from scheduling.models.definition import Definition, Scope, unique_name
+from scheduling.models.groups import AgentGroup
 from scheduling.models.operations import Operation, Revision
 from scheduling.models.projects import Project
 from scheduling.specs.environment import EnvironmentSpec

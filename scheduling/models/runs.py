@@ -6,8 +6,9 @@ from django.db.models import Q
 from pydantic import TypeAdapter
 
 from scheduling.messages import StepResult
-from scheduling.models.agents import Agent, AgentGroup
+from scheduling.models.agents import Agent
 from scheduling.models.environments import Environment
+from scheduling.models.groups import AgentGroup
 from scheduling.models.jobs import Job, Plan
 from scheduling.models.operations import Operation, Revision
 from scheduling.models.projects import Project
