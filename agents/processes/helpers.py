@@ -8,11 +8,16 @@ _ROOT = str(Path(__file__).resolve().parents[2])
 _INHERITED = ("PATH", "HOME", "LANG", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
 
 
+def running_main_of(module: str) -> list[str]:
+    """A command line that uses this copy of Rota, even where another is installed."""
+    find = f"import sys; sys.path[:0] = {{{_ROOT!r}}} - set(sys.path)"
+    return [sys.executable, "-P", "-c", f"{find}; from {module} import main; main()"]
+
+
 def start_helper(module: str, **options: Any) -> "subprocess.Popen[bytes]":
     """Runs the module's `main` in a small Python that has none of the console's settings."""
-    start = f"import sys; sys.path.append({_ROOT!r}); from {module} import main; main()"
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", start],
+        running_main_of(module),
         env={name: os.environ[name] for name in _INHERITED if name in os.environ},
         start_new_session=True,
         **options,

@@ -6,12 +6,12 @@ import select
 import signal
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from agents.processes.helpers import running_main_of
 from agents.processes.reaper import describe_exit
 from scheduling import pulse
 
@@ -40,7 +40,7 @@ class Ward:
         self.line, theirs = socket.socketpair()
         with theirs:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, *self.arguments],
+                [*running_main_of("console.cli"), *self.arguments],
                 stdin=subprocess.DEVNULL,
                 env=os.environ | {pulse.VARIABLE: str(theirs.fileno())},
                 pass_fds=[theirs.fileno(), *self.descriptors],
@@ -63,11 +63,6 @@ class Ward:
         if self.line:
             self.line.close()
         self.line = None
-
-
-# It finds the same copy of Rota as this process, wherever it was started from.
-_ROOT = __file__.rsplit(os.sep, 3)[0]
-_START = f"import sys; sys.path.append({_ROOT!r}); from console.cli import main; main()"
 
 
 class Supervisor:

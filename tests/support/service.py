@@ -45,7 +45,10 @@ class Service:
                 stderr=log,
                 start_new_session=True,
             )
-        eventually(self.is_up)
+        try:
+            eventually(self.is_up)
+        except AssertionError:
+            pytest.fail(f"The service did not come up:\n{self.output}", pytrace=False)
         return self
 
     def stop(self):
