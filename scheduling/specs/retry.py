@@ -9,8 +9,8 @@ _STARTS = {"failed": "At the step that failed", "whole": "At the first step"}
 
 
 class Retry(Spec):
-    attempts: int = Field(3, ge=1, le=100, title="Attempts", description="The first one counts.")
-    delay: Duration = Field(timedelta(minutes=1), title="Delay")
+    attempts: int = Field(ge=1, le=100, title="Attempts", description="The first one counts.")
+    delay: Duration = Field(timedelta(seconds=30), title="Delay")
     backoff: float = Field(
         1, ge=1, le=10, title="Backoff", description="Each delay is the last one times this."
     )
