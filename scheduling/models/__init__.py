@@ -1,3 +1,4 @@
+from scheduling.models.access import Membership, Restriction, Role, Trust
 from scheduling.models.agents import Agent, Process
 from scheduling.models.alerts import Channel, Message, Outlet, Trouble
 from scheduling.models.audit import AuditEntry
@@ -32,6 +33,7 @@ __all__ = [
     "Job",
     "LogChunk",
     "Mark",
+    "Membership",
     "Message",
     "Operation",
     "Organisation",
@@ -44,7 +46,9 @@ __all__ = [
     "ProjectValue",
     "Queue",
     "Release",
+    "Restriction",
     "Revision",
+    "Role",
     "Run",
     "RunState",
     "Schedule",
@@ -52,6 +56,7 @@ __all__ = [
     "Task",
     "TaskComment",
     "Trouble",
+    "Trust",
     "User",
     "ValueKind",
     "ZoneSource",
