@@ -675,6 +675,56 @@ class Migration(migrations.Migration):
                 to="scheduling.project",
             ),
         ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (1, "Viewer"),
+                            (2, "Operator"),
+                            (3, "Editor"),
+                            (4, "Owner"),
+                            (5, "Administrator"),
+                        ]
+                    ),
+                ),
+                (
+                    "group",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="auth.group",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="memberships",
+                        to="scheduling.project",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="job",
             name="project",
@@ -851,6 +901,38 @@ class Migration(migrations.Migration):
                         to="scheduling.project",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Restriction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "deed",
+                    models.CharField(
+                        choices=[
+                            ("deploy", "deploy to"),
+                            ("values", "change the variables, secrets and connections of"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "environment",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="restrictions",
+                        to="scheduling.environment",
+                    ),
+                ),
+                ("groups", models.ManyToManyField(related_name="+", to="auth.group")),
+                ("users", models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL)),
             ],
         ),
         migrations.CreateModel(
@@ -1301,6 +1383,27 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Trust",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("by", models.CharField(max_length=200)),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="trust",
+                        to="scheduling.project",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="environment",
             constraint=models.UniqueConstraint(
@@ -1343,6 +1446,31 @@ class Migration(migrations.Migration):
                 condition=models.Q(("deleted_at", None)),
                 fields=("project", "name"),
                 name="unique_operation_name",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(
+                fields=("project", "user"), name="one_role_per_user"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(
+                fields=("project", "group"), name="one_role_per_group"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("user", None), ("group", None), _connector="XOR"),
+                name="member_is_user_or_group",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("role__lte", 4)), name="role_of_a_member"
             ),
         ),
         migrations.AddConstraint(
@@ -1389,6 +1517,12 @@ class Migration(migrations.Migration):
             model_name="release",
             constraint=models.UniqueConstraint(
                 fields=("project", "environment", "number"), name="unique_release_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="restriction",
+            constraint=models.UniqueConstraint(
+                fields=("environment", "deed"), name="one_restriction"
             ),
         ),
         migrations.AddConstraint(
