@@ -69,7 +69,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 f"console.templatetags.{name}"
-                for name in ("components", "frame", "definitions", "times")
+                for name in ("components", "frame", "definitions", "runs", "times")
             ],
         },
     }

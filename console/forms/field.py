@@ -22,6 +22,14 @@ class Field:
         """Sets the inputs from plain data; None leaves them blank."""
         raise NotImplementedError
 
+    def fill_item(self, data: Any) -> None:
+        """As `fill`, for an item of a list or mapping, where None is a value."""
+        self.fill(data)
+
+    def read_item(self) -> Any:
+        data = self.read()
+        return "" if data is None else data
+
     def read(self) -> Any:
         """The inputs as plain data, or None for a key that is left out."""
         raise NotImplementedError
@@ -58,12 +66,24 @@ class Field:
         return self.slot.hint.advanced or self.name in self.form.folded
 
     @property
+    def on_change(self) -> str:
+        return self.form.on_change(self.name)
+
+    @property
+    def saved_name(self) -> str:
+        """For a row that others refer to by a name which may be edited."""
+        return "".join(self.own("saved"))
+
+    @property
+    def holds_errors(self) -> bool:
+        return any(f"{name}.".startswith(f"{self.name}.") for name in self.form.errors)
+
+    @property
     def needs_showing(self) -> bool:
         """Whether folding it away would hide a problem, or a value other than its default."""
-        holds_errors = any(f"{name}.".startswith(f"{self.name}.") for name in self.form.errors)
         untouched = self.form.blank().field(self.name, self.slot)
         untouched.fill(self.slot.default)
-        return holds_errors or self.read() != untouched.read()
+        return self.holds_errors or self.read() != untouched.read()
 
     def below(self, part: str) -> str:
         return f"{self.name}.{part}" if self.name else part

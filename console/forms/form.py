@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from datetime import date, datetime
 from fnmatch import fnmatchcase
 from typing import Any, Generic, Self, TypeVar
@@ -95,8 +96,18 @@ class SpecForm(Generic[S]):
         rest = Problem(tuple(part for part in path if isinstance(part, str)), problem.message)
         self.errors.setdefault(field.name, []).append(str(rest))
 
-    def blank(self) -> "SpecForm[S]":
-        return SpecForm(self.spec, choices=self.choices, fixed=self.fixed)
+    def blank(self) -> Self:
+        form = copy(self)
+        form.inputs, form.errors, form.clashes = {}, {}, {}
+        form.root = Group(form, "", self.root.slot)
+        return form
+
+    def text(self, name: str) -> str:
+        return (self.inputs.get(name) or [""])[-1]
+
+    def on_change(self, name: str) -> str:
+        """The edit that a change to the input asks for, if any: `show` only draws it afresh."""
+        return f"clear {self.dependants[name]}" if name in self.dependants else ""
 
     def choices_for(self, name: str) -> Choices | None:
         return next((c for pattern, c in self.choices.items() if fnmatchcase(name, pattern)), None)

@@ -7,8 +7,6 @@ from console.forms.rows import Rows
 
 
 class Entry(Field):
-    template = "forms/entry.html"
-
     @property
     def key(self) -> Field:
         return self.form.field(self.below("key"), self.slot.inner(0, "Name"))
@@ -18,20 +16,28 @@ class Entry(Field):
         return self.form.field(self.below("value"), self.slot.inner(1, "Value"))
 
     def fill(self, data: Any) -> None:
-        key, value = data or (None, None)
-        self.key.fill(key)
-        self.value.fill(value)
+        self.key.fill(None)
+        self.value.fill(None)
+
+    def fill_item(self, data: Any) -> None:
+        self.key.fill(data[0])
+        self.value.fill_item(data[1])
 
 
 class Entries(Rows):
+    template = "forms/entries.html"
     of_specs = True
+
+    @property
+    def value_title(self) -> str:
+        """A spec's fields have titles of their own."""
+        return "" if self.slot.inner(1, "").specs else "Value"
 
     def fill(self, data: Any) -> None:
         super().fill(list((data or {}).items()))
 
     def read(self) -> Any:
-        values = {key: field.read() for key, field in self.parts().items()}
-        values = {key: "" if value is None else value for key, value in values.items()}
+        values = {key: field.read_item() for key, field in self.parts().items()}
         return values if values or self.slot.default else None
 
     def parts(self) -> dict[str | int, Field]:

@@ -20,7 +20,7 @@ class Rows(Field):
         title = self.slot.title.lower()
         if title.endswith("s") and " " not in title:
             return title.removesuffix("s")
-        key = self.name.rpartition(".")[2].replace("_", " ")
+        key = self.name.rpartition(".")[2].removeprefix("add_").replace("_", " ")
         return key.removesuffix("s") if key.endswith("s") else "row"
 
     @property
@@ -45,16 +45,16 @@ class Rows(Field):
         values = list(data or ([None] if starts_with_one else []))
         self.set_own("order", [str(index) for index in range(len(values))])
         for row, value in zip(self.rows.values(), values, strict=True):
-            row.fill(value)
+            (row.fill_item if data else row.fill)(value)
 
     def read(self) -> Any:
-        values = [row.read() for row in self.children]
-        values = ["" if value is None else value for value in values]
+        values = [row.read_item() for row in self.children]
         return values if values or self.slot.default else None
 
     def parts(self) -> dict[str | int, Field]:
         keep_all = self.of_specs or self._blank_is_a_value()
-        return dict(enumerate(r for r in self.rows.values() if keep_all or r.read() is not None))
+        rows = self.rows.values()
+        return dict(enumerate(r for r in rows if keep_all or r.read_item() != "" or r.read() == ""))
 
     def edit(self, verb: str, argument: str) -> None:
         order = self.order
@@ -99,7 +99,7 @@ class Lines(Rows):
 
     def fill(self, data: Any) -> None:
         lines = [as_text(value) for value in data or ()]
-        if all(line and "\n" not in line for line in lines):
+        if all(line and "\n" not in line and "\r" not in line for line in lines):
             self.form.inputs[self.name] = ["\n".join(lines)]
             self.set_own("order", [])
         else:

@@ -25,17 +25,29 @@ class Text(Field):
     template = "forms/text.html"
 
     def fill(self, data: Any) -> None:
-        self.form.inputs[self.name] = [as_text(data)]
+        text = as_text(data)
+        self.form.inputs[self.name] = [_as_shown(text)]
+        self.set_own("exact", [json.dumps(text)] if _as_shown(text) != text else [])
 
     def read(self) -> Any:
         if self.widget in _BRIEF:
             return self.text.strip() or None
         # Blank means "the default", except for text whose default could otherwise not be cleared.
-        return self.text or ("" if self.slot.default else None)
+        return self.exact_text or ("" if self.slot.default else None)
 
     @property
     def text(self) -> str:
-        return self.texts[-1] if self.texts else ""
+        return self.form.text(self.name)
+
+    @property
+    def exact(self) -> str:
+        """As JSON, the text that it was filled with, if a browser would alter its line breaks."""
+        return "".join(self.own("exact"))
+
+    @property
+    def exact_text(self) -> str:
+        exact = _from_json(self.exact)
+        return exact if isinstance(exact, str) and _as_shown(exact) == self.text else self.text
 
     @property
     def widget(self) -> str:
@@ -94,10 +106,6 @@ class Select(Text):
             self.fill(None)
 
     @property
-    def dependant(self) -> str:
-        return self.form.dependants.get(self.name, "")
-
-    @property
     def options(self) -> Choices:
         offered = self.form.choices_for(self.name)
         if offered is None:
@@ -122,11 +130,19 @@ class Json(Text):
     widget = "code"
 
     def fill(self, data: Any) -> None:
-        is_plain_text = isinstance(data, str) and _from_json(data) is data
+        is_plain_text = isinstance(data, str) and data and _from_json(data) is data
         super().fill(data if is_plain_text or data is None else json.dumps(data))
 
     def read(self) -> Any:
-        return _from_json(self.text) if self.text else None
+        return _from_json(self.exact_text) if self.text else None
+
+    def fill_item(self, data: Any) -> None:
+        self.fill(data)
+        if data is None:
+            super().fill("null")
+
+    def read_item(self) -> Any:
+        return self.read() if self.text else ""
 
 
 class Checkboxes(Field):
@@ -143,6 +159,10 @@ class Checkboxes(Field):
     def options(self) -> Choices:
         offered = self.form.choices_for(self.name) or self.slot.inner(0, "").labels
         return {**offered, **{text: text for text in self.texts if text and text not in offered}}
+
+
+def _as_shown(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _from_json(text: str) -> Any:

@@ -44,8 +44,7 @@ def action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         try:
             return view(request, **route)
         except Question as question:
-            dialog = render(request, "components/confirmation.html", {"question": question})
-            return reswap(retarget(dialog, "#dialog"), "innerHTML")
+            return in_dialog(request, "components/confirmation.html", {"question": question})
         except Invalid as error:
             return toast(request, " ".join(p.message for p in error.problems), failed=True)
         except Denied as error:
@@ -54,6 +53,10 @@ def action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             return toast(request, "That no longer exists.", failed=True)
 
     return act
+
+
+def in_dialog(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    return reswap(retarget(render(request, template, context), "#dialog"), "innerHTML")
 
 
 def toast(request: HttpRequest, text: str, *, link: str = "", failed: bool = False) -> HttpResponse:

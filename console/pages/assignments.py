@@ -3,8 +3,10 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 
-from console.pages import warnings
+from console.forms.batch import BatchForm
+from console.pages import editing, warnings
 from console.pages.acting import action, toast
 from console.pages.headings import page_of
 from console.pages.job_drafts import should_wait
@@ -13,6 +15,7 @@ from console.tables import jobs as job_table
 from console.templatetags.definitions import url_of
 from scheduling.actions import jobs
 from scheduling.models import Operation, Schedule
+from scheduling.specs.batch import Batch
 
 _MOST_SHOWN = 50
 
@@ -30,6 +33,24 @@ def page_with_jobs(thing: Operation | Schedule) -> dict[str, Any]:
         "has_more_jobs": len(shown) > _MOST_SHOWN,
         "candidates": unassigned.order_by("name").values_list("pk", "name"),
     }
+
+
+def add_many(request: HttpRequest, pk: int) -> HttpResponse:
+    schedule = get_object_or_404(Schedule.objects, pk=pk)
+
+    def save(batch: Batch) -> Schedule:
+        jobs.assign_batch(schedule, batch, by=actor(request))
+        return schedule
+
+    page = editing.changing(schedule) | {
+        "title": "Add operations",
+        "description": f"Each becomes a job on “{schedule}”, and they all fire together.",
+        "submit": "Add to schedule",
+        "aside": "jobs/palette.html",
+        "scheduled": set(schedule.jobs.values_list("operation", flat=True)),
+    }
+    form = BatchForm(Batch, schedule.project)
+    return editing.edit(request, form, initial={}, save=save, page=page)
 
 
 @action

@@ -5,16 +5,17 @@ from django.utils import timezone
 
 from console import alert_rules
 from console.forms import SpecForm
+from console.forms.requests import JobForm
 from console.lists import Empty
 from console.pages import alerts, editing, job_drafts, queries, runs, warnings
 from console.pages.headings import page_of
 from console.pages.requests import actor, chosen
 from console.pages.sections import in_a_project, show_list
-from console.tables import jobs, operations
+from console.tables import common, jobs, operations
 from console.templatetags.definitions import url_of
 from scheduling.actions.jobs import save_job
 from scheduling.actions.new_job import new_job
-from scheduling.models import Environment, Job, Project
+from scheduling.models import Job, Project
 from scheduling.specs import JobSpec, NewJobSpec
 
 _EMPTY = Empty(
@@ -40,6 +41,7 @@ def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
         filters=jobs.JobFilters,
         empty=_EMPTY,
         additions={"Add for an operation": "job-add", "New job": "job-new"},
+        without=common.needless(),
         tabs=_tabs(),
     )
 
@@ -122,14 +124,18 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _form(project: Project) -> SpecForm[JobSpec]:
-    choices = {
-        "operation": editing.names(project.operations.all()),
-        "schedule": editing.names(project.schedules.all()),
-        "after.operations.*": editing.names(project.operations.all()),
-        "environment": editing.names(Environment.objects.all()),
-    }
-    return SpecForm(JobSpec, choices=choices | alert_rules.menus(project))
+def _form(project: Project) -> JobForm[JobSpec]:
+    return JobForm(
+        JobSpec,
+        project,
+        choices={
+            "schedule": editing.names(project.schedules.all()),
+            "after.operations.*": editing.names(project.operations.all()),
+            **alert_rules.menus(project),
+        },
+        first=("name", "operation", "schedule", "environment", "profile", "values"),
+        folded=("description",),
+    )
 
 
 def _tabs() -> dict[str, str]:

@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from console.forms import SpecForm
+from console.forms.operation import OperationForm
 from console.lists import Empty
-from console.pages import editing, runs
+from console.pages import editing, marks, runs
 from console.pages.acting import action, go_to
 from console.pages.assignments import page_with_jobs
 from console.pages.requests import actor
@@ -12,7 +12,6 @@ from console.tables import operations
 from console.templatetags.definitions import url_of
 from scheduling.actions.operations import copy_operation, save_operation
 from scheduling.models import Operation, Project
-from scheduling.specs import OperationSpec
 
 _EMPTY = Empty(
     "command-line",
@@ -38,6 +37,7 @@ def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     operation = get_object_or_404(Operation.objects.select_related("project"), pk=pk)
     context = page_with_jobs(operation) | runs.recent(request, operation)
+    context["marks"] = marks.by_environment(operation)
     return render(request, "operations/operation.html", context)
 
 
@@ -45,7 +45,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
 def new(request: HttpRequest, project: Project) -> HttpResponse:
     return editing.edit(
         request,
-        SpecForm(OperationSpec),
+        OperationForm(project),
         initial={"steps": [{"kind": "command", "name": "run"}]},
         save=lambda spec: save_operation(project, spec, by=actor(request)),
         page=editing.creating("operation", project),
@@ -55,11 +55,14 @@ def new(request: HttpRequest, project: Project) -> HttpResponse:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     operation = get_object_or_404(Operation.objects, pk=pk)
     by, caution = actor(request), "Runs that are under way keep the revision that they began with."
+    form = OperationForm(operation.project, operation)
     return editing.edit(
         request,
-        SpecForm(OperationSpec),
+        form,
         initial=operation.spec.dump(),
-        save=lambda spec: save_operation(operation.project, spec, by=by, operation=operation),
+        save=lambda spec: save_operation(
+            operation.project, spec, by=by, operation=operation, renames=form.renames
+        ),
         page=editing.changing(operation) | {"caution": caution},
     )
 

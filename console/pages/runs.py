@@ -1,4 +1,4 @@
-from typing import Any, cast
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -10,13 +10,10 @@ from console.pages.acting import Question, action, confirm, toast
 from console.pages.headings import crumbs_to
 from console.pages.requests import actor, number
 from console.pages.sections import show_list
-from console.switches import Switches
-from console.tables import runs
+from console.tables import common, runs
 from scheduling.actions import runs as actions
-from scheduling.actions.starting import run_job, run_operation
 from scheduling.messages import STOP_GRACE, StepResult
 from scheduling.models import Job, Operation, Run
-from scheduling.specs import RunRequest
 
 _EMPTY = Empty("queue-list", "No runs yet", "Each run appears here as it falls due or is started.")
 _RECENT = 15
@@ -31,6 +28,7 @@ def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
         table=runs.RunTable,
         filters=runs.RunFilters,
         empty=_EMPTY,
+        without=common.needless(),
     )
 
 
@@ -43,7 +41,7 @@ def recent(request: HttpRequest, owner: Job | Operation) -> dict[str, Any]:
         runs.RunFilters,
         _EMPTY,
         within=owner,
-        without=["q", "project", "operation"],
+        without=["q", "project", "operation", *common.needless()],
         page_size=_RECENT,
     )
     latest = owner.runs.filter(started_at__isnull=False).order_by("-pk").first()
@@ -59,32 +57,23 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     results = {result.name: result for result in attempt.steps} if attempt else {}
     unreached = StepResult("", "waiting" if run.is_live else "skipped")
     owner = run.job or run.operation
+    steps = run.revision.spec.steps_with(run.asked.profile)
+    shown = number(request.GET.get("step"))
     context = {
         "title": f"Run #{run.pk} of {owner}",
         "crumbs": [("History", reverse("runs"))] if owner.deleted_at else crumbs_to(owner),
-        # Nothing changes once it has ended.
-        "topics": "runs" if run.is_live else "",
+        "topics": "runs",
         "run": run,
         "attempt": attempt,
         "attempts": attempts,
         "chosen": chosen,
-        "steps": [(step, results.get(step.name, unreached)) for step in run.revision.spec.steps],
-        "arguments": RunRequest.model_validate_json(run.request).arguments,
+        "steps": [(step, results.get(step.name, unreached)) for step in steps],
+        "shown_step": steps[shown - 1] if shown and shown <= len(steps) else None,
+        "step_number": shown,
+        "restarts": run.operation.runs.filter(pk__gt=run.pk, restart_of=run).order_by("pk"),
         "due_elsewhere": run.timezone != timezone.get_current_timezone_name(),
     }
     return render(request, "runs/run.html", context)
-
-
-@action
-def start(request: HttpRequest, kind: type[Job | Operation], pk: int) -> HttpResponse:
-    thing = cast("Job | Operation", get_object_or_404(kind.objects.all(), pk=pk))
-    if holds := Switches([thing]).holding(thing):
-        pauses = [f"“{hold.thing}”: {hold.pause}" for hold in holds]
-        text = "It will run once, and stay switched off. What holds it:"
-        confirm(request, Question(f"Run “{thing}” while it is off?", text, "Run now", pauses))
-    by = actor(request)
-    run = run_job(thing, by=by) if isinstance(thing, Job) else run_operation(thing, by=by)
-    return toast(request, f"Asked for run #{run.pk}.", link=reverse("run", args=[run.pk]))
 
 
 @action

@@ -56,6 +56,8 @@ def show_list(
     if project:
         tabs = project_tabs(project)
         template, page = "projects/project.html", page_of(project)
+    if table.offers_run:
+        page["run_url"] = reverse("run-new") + query
     listing = Listing(request, rows, table, filters, empty, within=project, without=without)
     return render(request, template, {**page, "tabs": tabs, "additions": links, "listing": listing})
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.pages import assignments, deletion, jobs, runs
+from console.pages import assignments, deletion, jobs, starting
 from console.pages.toggles import toggle
 from scheduling.models import Job
 
@@ -10,10 +10,11 @@ urlpatterns = [
     path("jobs/new/", jobs.new, name="job-new"),
     path("jobs/add/", jobs.add, name="job-add"),
     path("jobs/assign/", assignments.assign, name="job-assign"),
+    path("schedules/<int:pk>/add/", assignments.add_many, name="schedule-add"),
     path("jobs/delete/", deletion.selected_jobs, name="jobs-delete"),
     path("jobs/<int:pk>/", jobs.show, name="job"),
     path("jobs/<int:pk>/edit/", jobs.edit, name="job-edit"),
-    path("jobs/<int:pk>/run/", runs.start, {"kind": Job}, name="job-run"),
+    path("jobs/<int:pk>/run/", starting.start, {"kind": Job}, name="job-run"),
     path("jobs/<int:pk>/toggle/", toggle, {"kind": Job}, name="job-toggle"),
     path("jobs/<int:pk>/delete/", deletion.job, name="job-delete"),
 ]

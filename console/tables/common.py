@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 from console.lists import Cell, Filters, Table
 from console.switches import Switches
 from scheduling import clock
-from scheduling.models import Definition, Pause, Project, Run
+from scheduling.models import Definition, Environment, Pause, Project, Run
 
 
 class DefinitionTable(Table):
@@ -45,6 +45,23 @@ def project_filter() -> django_filters.Filter:
     return django_filters.ModelChoiceFilter(
         label="Project", empty_label="All projects", queryset=Project.objects.order_by("name")
     )
+
+
+def environment_filter() -> django_filters.Filter:
+    return django_filters.ModelChoiceFilter(
+        label="Environment",
+        empty_label="All environments",
+        queryset=Environment.objects.order_by("name"),
+    )
+
+
+def environment_cell() -> Cell:
+    return Cell.text("Environment", "record.environment", css="short wide")
+
+
+def needless() -> list[str]:
+    """The columns and filters that would tell nothing apart."""
+    return [] if Environment.objects.count() > 1 else ["environment"]
 
 
 class DefinitionFilters(Filters):

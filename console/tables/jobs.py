@@ -23,6 +23,7 @@ def troubles(jobs: Sequence[Job]) -> dict[int, str]:
 
 
 class JobTable(common.DefinitionTable):
+    offers_run = True
     bulk_actions = {"Delete": "jobs-delete"}
 
     select = Cell.selection()
@@ -31,6 +32,7 @@ class JobTable(common.DefinitionTable):
     operation = Cell.linked(
         "Operation", "record.operation", sort="operation__name", css="short extra"
     )
+    environment = common.environment_cell()
     schedule = Cell(
         "Schedule",
         '<a href="{{ record.schedule|default:record|url_of }}">'
@@ -63,6 +65,7 @@ class JobFilters(common.DefinitionFilters):
     )
 
     project = common.project_filter()
+    environment = common.environment_filter()
     result = django_filters.ChoiceFilter(
         label="Last result", empty_label="Any result", choices=RunState.choices, method="by_result"
     )

@@ -14,6 +14,8 @@ def rows() -> QuerySet[Operation]:
 
 
 class OperationTable(common.DefinitionTable):
+    offers_run = True
+
     description = Cell.text("Description", "record.description", css="long wide muted")
     project = common.project_cell()
     jobs = Cell("Jobs", "{{ record.job_count }}", sort="job_count", css="number wide")

@@ -9,20 +9,21 @@ from django.db.models import Q, QuerySet
 from django.utils.choices import CallableChoiceIterator
 
 from console.lists import Cell, DayFilter, Filters, Table
-from console.tables.common import project_filter
+from console.tables.common import environment_cell, environment_filter, project_filter
 from scheduling.models import Job, Operation, Run, RunState
 from scheduling.models.projects import ProjectPart
 
 
 def rows() -> QuerySet[Run]:
     # Not joined: the database might then start from the small tables and sort the large one.
-    return Run.objects.prefetch_related("project", "operation", "job")
+    return Run.objects.prefetch_related("project", "operation", "job", "environment")
 
 
 class RunTable(Table):
     """Sorts only by what an index keeps in order."""
 
     default_sort = "-number"
+    offers_run = True
 
     number = Cell(
         "Run",
@@ -34,6 +35,7 @@ class RunTable(Table):
     job = Cell("Job", '{% include "runs/job.html" %}', css="name plain")
     project = Cell.linked("Project", "record.project", css="short extra")
     operation = Cell.linked("Operation", "record.operation", css="short wide")
+    environment = environment_cell()
     due = Cell("Due", "{{ record.due_at|moment }}", sort="due_at", css="due")
     duration = Cell(
         "Took", '{% include "runs/duration.html" with work=record %}', css="number wide"
@@ -69,6 +71,7 @@ class _PartFilter(django_filters.Filter):
 
 class RunFilters(Filters):
     project = project_filter()
+    environment = environment_filter()
     operation = _PartFilter(Operation)
     job = _PartFilter(Job)
     state = django_filters.ChoiceFilter(

@@ -1,4 +1,5 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 
 from django.db.models import QuerySet
 
@@ -12,9 +13,10 @@ from scheduling.actions.runs import cancel_waiting
 from scheduling.engine import sql
 from scheduling.engine.replan import record_overdue, retire
 from scheduling.models import Environment, Job, Operation, Project, Run, Schedule
-from scheduling.shapes import Invalid
+from scheduling.shapes import Invalid, Path, Problem
 from scheduling.specs import JobSpec, RunRequest
 from scheduling.specs.alerts import JobAlerts
+from scheduling.specs.batch import Batch
 
 
 def save_job(project: Project, spec: JobSpec, *, by: Actor, job: Job | None = None) -> Job:
@@ -33,6 +35,29 @@ def assign(
         return add_jobs(change, change.current(project), pairs)
 
 
+def assign_batch(schedule: Schedule, batch: Batch, *, by: Actor) -> list[Job]:
+    """As `assign`, each with its own request. An operation may be there twice, but not alike."""
+    names: list[str] = []
+    # Outermost, since a change checks its jobs as it ends.
+    with _placed_in_batch(names), changing(by) as change:
+        schedule = change.current(schedule)
+        project, picks = schedule.project, batch.operations
+        environment = References(Environment.objects.all()).get(batch.environment, "environment")
+        there = schedule.jobs.filter(environment=environment)
+        taken = set(there.values_list("operation__name", "definition"))
+        names += _names_for(project, [(pick.operation, schedule.name) for pick in picks])
+        wishes = []
+        for index, (name, pick) in enumerate(zip(names, picks, strict=True)):
+            if (twin := (pick.operation, RunRequest.take(pick).to_json())) in taken:
+                message = "It is on this schedule already, with the same values and arguments."
+                raise Invalid.at("operations", index, message=message)
+            taken.add(twin)
+            links = {"schedule": schedule.name, "environment": environment.name}
+            wishes.append((Job(project=project), JobSpec.take(pick, name=name, **links)))
+        put_jobs(change, project, wishes)
+    return [row for row, _ in wishes]
+
+
 def delete_jobs(job_ids: Collection[int], *, by: Actor) -> int:
     """Cancels their waiting runs too. Their operations and schedules stay."""
     with changing(by) as change:
@@ -46,7 +71,7 @@ def add_jobs(
         return []
     assigned = set(project.jobs.values_list("operation", "schedule"))
     new = [(o, s) for o, s in dict.fromkeys(pairs) if (o.pk, s.pk) not in assigned]
-    names = free_names(project.jobs.all(), [f"{o.name} ({s.name})" for o, s in new])
+    names = _names_for(project, [(o.name, s.name) for o, s in new])
     wishes = [
         (Job(project=project), JobSpec(name=name, operation=operation.name, schedule=schedule.name))
         for name, (operation, schedule) in zip(names, new, strict=True)
@@ -91,3 +116,21 @@ def remove_jobs(change: Change, jobs: QuerySet[Job]) -> int:
     cancel_waiting(change, Run.objects.filter(job__in=sql.each(ids)), "deleted its job")
     change.remove(rows)
     return len(rows)
+
+
+def _names_for(project: Project, pairs: Sequence[tuple[str, str]]) -> list[str]:
+    wishes = [f"{operation} ({schedule})" for operation, schedule in pairs]
+    return free_names(project.jobs.all(), wishes)
+
+
+@contextmanager
+def _placed_in_batch(names: Sequence[str]) -> Iterator[None]:
+    try:
+        yield
+    except Invalid as error:
+        rows: dict[Path, Path] = {place_of(Job, n): ("operations", i) for i, n in enumerate(names)}
+        problems = [
+            Problem(rows.get(p.path[:2], p.path[:2]) + p.path[2:], p.message)
+            for p in error.problems
+        ]
+        raise Invalid(*problems) from None

@@ -5,14 +5,11 @@ from pydantic import Field
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
-from scheduling.actions.starting import run_job, run_operation
 from scheduling.changes import Topic
 from scheduling.engine import stopping
 from scheduling.engine.rescue import AGENT_SILENT, lose
 from scheduling.models import Run, RunState
 from scheduling.shapes import Description, Invalid, Spec
-
-__all__ = ["run_job", "run_operation"]
 
 MARKABLE = (RunState.FAILED, RunState.TIMED_OUT, RunState.LOST)
 

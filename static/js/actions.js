@@ -10,7 +10,12 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )rota_csrf=([^;]*)/)?.[1];
 });
 
-on("htmx:afterSwap", "#dialog", () => dialog.open || dialog.showModal());
+on("htmx:afterSwap", "#dialog", (_, { target }) => {
+  // A late answer for a part of it must not open it again.
+  if (target !== dialog) return;
+  if (!dialog.open) dialog.showModal();
+  dialog.querySelector("[aria-invalid=true]")?.focus();
+});
 on("click", "[data-close-dialog]", () => dialog.close());
 
 // A page that is deleting its own subject hears of that before it is sent elsewhere.

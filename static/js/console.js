@@ -1,5 +1,6 @@
 import "./actions.js";
 import "./connection.js";
+import "./dragging.js";
 import "./filters.js";
 import "./forms.js";
 import "./log.js";

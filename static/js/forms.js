@@ -14,7 +14,7 @@ function post(form, target, values) {
 }
 
 // In turn, since each edit starts from the form that the one before it left.
-function reshape(form, edit) {
+export function reshape(form, edit) {
   reshaping = reshaping.then(async () => {
     const fields = form.querySelector("[data-fields]");
     const before = new Set(form.elements);

@@ -57,7 +57,9 @@ customElements.define(
     }
 
     async read(query) {
-      const response = await fetch(`${this.dataset.source}?${new URLSearchParams(query)}`, {
+      const address = new URL(this.dataset.source, location);
+      for (const [name, value] of Object.entries(query)) address.searchParams.set(name, value);
+      const response = await fetch(address, {
         headers: { "HX-Request": "true" },
         signal: AbortSignal.timeout(htmx.config.timeout),
       });

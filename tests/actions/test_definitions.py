@@ -5,8 +5,8 @@ from scheduling.actions.jobs import assign, delete_jobs
 from scheduling.actions.new_job import new_job
 from scheduling.actions.operations import copy_operation, delete_operation, save_operation
 from scheduling.actions.projects import delete_project, save_project
-from scheduling.actions.runs import run_job
 from scheduling.actions.schedules import delete_schedule, save_schedule
+from scheduling.actions.starting import run_job
 from scheduling.models import AuditEntry, Job, Operation, Project, Run, Schedule, User
 from scheduling.shapes import Invalid
 from scheduling.specs import NewJobSpec, OperationSpec, ProjectSpec
