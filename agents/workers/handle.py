@@ -1,0 +1,2 @@
+"""The agent's side of one worker."""
+
