@@ -57,6 +57,8 @@ class Attempt:
 
     def report(self) -> Report:
         self._moved_on = False
+        if starts := [each.started_at for each in self._report.steps if each.started_at]:
+            self._report.started_at = min(starts)
         steps = self._report.steps if self.ended else list(map(replace, self._report.steps))
         return replace(self._report, steps=steps, chunks=self._log.take())
 

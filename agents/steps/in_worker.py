@@ -21,6 +21,7 @@ async def call(
         try:
             if turn.stopped:
                 return Outcome()
+            turn.result.started_at = turn.workshop.now()  # it may have waited for the worker
             async with turn.working_in(worker.family):
                 order = function, args, kwargs, environment | {MARK: worker.family.mark}
                 reply = await worker.call(order, turn.hear)

@@ -7,7 +7,7 @@ from scheduling.specs.steps import PythonStep
 async def run(step: PythonStep, turn: Turn) -> Outcome:
     brief = turn.brief
     args, kwargs = step.args, step.kwargs
-    if args or kwargs:
+    if "${" in brief.assignment.definition:
         args, kwargs = fill_data([args, kwargs], brief.texts(step), brief.typed(step))
     # A module can keep whatever it has seen, so other values mean another worker.
     values = frozenset((brief.values | brief.grants.secrets).items())

@@ -1,112 +1,76 @@
-"""The agent's side of its workers."""
+"""Hands out workers. A new one must import its function again, so a burst of quick calls is
+served sooner by a few workers in turn than by one each."""
 
 import asyncio
-import json
-import pickle
+import os
 import socket
 import subprocess
 import time
-import uuid
-from collections.abc import Callable, Hashable
-from contextlib import suppress
-from typing import Any
+from collections import deque
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 
-from agents.processes.families import Family
 from agents.processes.helpers import start_helper
-from agents.processes.pipes import OutputPipe
+from agents.workers.handle import Worker
 
 _LONGEST_IDLE = 3_600
-
-Reply = dict[str, Any]
-
-
-def _ignore(_: bytes) -> None:
-    pass
+# In seconds. Another worker is started when none has answered for a while, or a call has waited
+# long; but only as many import at once as there are CPUs, unless they take long about it.
+_STALL, _LONG_WAIT, _SLOW_IMPORT = 0.004, 0.1, 0.25
+_CPUS = os.cpu_count() or 1
 
 
-class Worker:
-    def __init__(self, key: Hashable, line: socket.socket) -> None:
-        self.key, self.family = key, Family(uuid.uuid4().hex)
-        self.output = OutputPipe(_ignore)
-        self.usable = True
-        self._line, self._unread = line, b""
-        self._replies: asyncio.Queue[Reply] = asyncio.Queue()
-        asyncio.get_running_loop().add_reader(line, self._read)
+@dataclass
+class _Crew:
+    """The busy workers of one key, and the calls that wait for one."""
 
-    async def reply(self) -> Reply:
-        return await self._replies.get()
+    busy: set[Worker] = field(default_factory=set)
+    waiting: deque[tuple[float, asyncio.Future[Worker]]] = field(default_factory=deque)
+    timer: asyncio.TimerHandle | None = None
 
-    async def call(self, call: tuple[Any, ...], listener: Callable[[bytes], None]) -> Reply:
-        self.output.listener = listener
-        with suppress(OSError):  # it has died, and the reply says how
-            self._line.sendall(pickle.dumps(call))
-        reply = await self.reply()
-        self.output.drain()
-        self.output.listener = _ignore
-        return reply
-
-    def still_usable(self) -> bool:
-        """It may have died since the loop last looked."""
-        if self.usable:
-            self._read()
-        return self.usable
-
-    def close(self) -> None:
-        self.usable = False
-        if self._line.fileno() >= 0:
-            asyncio.get_running_loop().remove_reader(self._line)
-            self._line.close()
-
-    def _read(self) -> None:
-        try:
-            heard = self._line.recv(2**16, socket.MSG_DONTWAIT)
-        except BlockingIOError:
-            return
-        except ConnectionError:
-            heard = b""
-        if not heard:
-            self.close()
-            self._replies.put_nowait({"exit_code": None})
-        *lines, self._unread = (self._unread + heard).split(b"\n")
-        for line in lines:
-            with suppress(ValueError):  # half a line, from a worker that died while writing
-                reply = json.loads(line)
-                self.usable &= not (reply.get("spent") or "exit_code" in reply)
-                self._replies.put_nowait(reply)
+    def needs_another(self) -> bool:
+        now = time.monotonic()
+        importing = sum(each.loading and now - each.born_at < _SLOW_IMPORT for each in self.busy)
+        stalled = all(now - each.heard_at > _STALL for each in self.busy)
+        return importing < _CPUS and (stalled or now - self.waiting[0][0] > _LONG_WAIT)
 
 
 class Pool:
     def __init__(self, most_idle: int) -> None:
         self._most_idle = most_idle
+        self._loop = asyncio.get_running_loop()
         # Longest idle first, each with the time since which it has been.
         self._idle: dict[Worker, float] = {}
+        self._crews: dict[Hashable, _Crew] = {}
         self._start_nursery()
 
     async def take(self, key: Hashable) -> Worker:
         """A worker that has served none but this key."""
-        for worker in reversed(self._idle):
-            if worker.key == key and worker.still_usable():
-                del self._idle[worker]
-                return worker
-        if self._nursery.poll() is not None:
-            self._orders.close()
-            self._start_nursery()
-        ours, theirs = socket.socketpair()
-        worker = Worker(key, ours)
-        try:
-            socket.send_fds(self._orders, [b"."], [theirs.fileno(), worker.output.writer])
-        finally:
-            theirs.close()
-            worker.output.listen()
-        worker.family.leader = (await worker.reply()).get("pid", 0)
+        crew = self._crews.get(key) or self._crews.setdefault(key, _Crew())
+        if not crew.waiting and (worker := self._find_idle(key)):
+            crew.busy.add(worker)
+            return worker
+        turn: asyncio.Future[Worker] = self._loop.create_future()
+        crew.waiting.append((time.monotonic(), turn))
+        if crew.timer is None:
+            self._staff(key, crew)
+        worker = await turn
         if not worker.family.leader:
-            _dismiss(worker)
+            worker.family.leader = (await worker.reply()).get("pid", 0)
+        if not worker.family.leader:
+            worker.close()
+            self.give_back(worker)
             raise OSError("The agent could not start a Python process.")
         return worker
 
     def give_back(self, worker: Worker) -> None:
+        crew = self._crews[worker.key]
+        if worker.usable and crew.waiting:
+            return crew.waiting.popleft()[1].set_result(worker)
+        crew.busy.remove(worker)
+        self._forget_if_empty(worker.key, crew)
         if not worker.usable:
-            return _dismiss(worker)
+            return worker.dismiss()
         self._idle[worker] = time.monotonic()
         return self.tidy()
 
@@ -116,7 +80,7 @@ class Pool:
             if len(self._idle) <= self._most_idle and time.monotonic() - since < _LONGEST_IDLE:
                 return
             del self._idle[worker]
-            _dismiss(worker)
+            worker.dismiss()
 
     def close(self) -> None:
         self._most_idle = 0
@@ -124,14 +88,44 @@ class Pool:
         self._orders.close()
         self._nursery.wait()
 
+    def _find_idle(self, key: Hashable) -> Worker | None:
+        for worker in reversed(self._idle):
+            if worker.key == key and worker.still_usable():
+                del self._idle[worker]
+                return worker
+        return None
+
+    def _staff(self, key: Hashable, crew: _Crew) -> None:
+        if crew.waiting and crew.needs_another():
+            _, turn = crew.waiting.popleft()
+            try:
+                crew.busy.add(worker := self._fork(key))
+                turn.set_result(worker)
+            except OSError as error:
+                turn.set_exception(error)
+        crew.timer = self._loop.call_later(_STALL, self._staff, key, crew) if crew.waiting else None
+        self._forget_if_empty(key, crew)
+
+    def _forget_if_empty(self, key: Hashable, crew: _Crew) -> None:
+        if not (crew.busy or crew.waiting or crew.timer):
+            del self._crews[key]
+
+    def _fork(self, key: Hashable) -> Worker:
+        if self._nursery.poll() is not None:
+            self._orders.close()
+            self._start_nursery()
+        ours, theirs = socket.socketpair()
+        with theirs:
+            worker = Worker(key, ours)
+            try:
+                socket.send_fds(self._orders, [b"."], [theirs.fileno(), worker.output.writer])
+            finally:
+                worker.output.listen()
+        return worker
+
     def _start_nursery(self) -> None:
         self._orders, theirs = socket.socketpair()
         with theirs:
             self._nursery = start_helper(
                 "agents.workers.nursery", stdin=theirs, stdout=subprocess.DEVNULL
             )
-
-
-def _dismiss(worker: Worker) -> None:
-    worker.close()
-    worker.output.close()

@@ -45,7 +45,8 @@ def serve(line: int, output: int) -> None:
             os.write(line, json.dumps(reply).encode() + b"\n")
             if reply.get("spent"):
                 break
-            reply = _answer(code, surroundings, *pickle.load(calls))
+            tell_loaded = line if "pid" in reply else None
+            reply = _answer(code, surroundings, tell_loaded, *pickle.load(calls))
             for each in streams:
                 if not each.closed:
                     each.flush()
@@ -66,6 +67,7 @@ def _has_company() -> bool:
 def _answer(
     code: Code,
     surroundings: Surroundings,
+    tell_loaded: int | None,
     function: str,
     args: list[Any],
     kwargs: dict[str, Any],
@@ -78,6 +80,8 @@ def _answer(
     try:
         with surroundings.noting_reads():
             target = code.find(function)
+        if tell_loaded is not None:
+            os.write(tell_loaded, b'{"loaded": true}\n')
         reply["outputs"] = _outputs(_awaited(target(*args, **kwargs)))
     except SystemExit as wish:
         if wish.code:
