@@ -9,7 +9,7 @@ from scheduling.engine.admit import withdraw
 from scheduling.engine.pauses import spans_between
 from scheduling.engine.reach import Target, runs_in
 from scheduling.models import Pause
-from scheduling.models.runs import AUTOMATIC, RunState
+from scheduling.models.runs import AUTOMATIC, Origin
 
 # Further than the scheduler ever sleeps.
 _FORESIGHT = timedelta(minutes=1)
@@ -17,7 +17,8 @@ _FORESIGHT = timedelta(minutes=1)
 
 def hold_admitted(targets: Collection[Target]) -> None:
     """The admit pass then names the pause in each run's reason."""
-    ready = runs_in(targets).filter(state=RunState.WAITING, admitted=True, origin__in=AUTOMATIC)
+    holdable = runs_in(targets).filter(origin__in=(*AUTOMATIC, Origin.BACKFILL))
+    ready = holdable.filter(ready_at__isnull=False)
     if ready.exists():
         with sql.engine_lock():
             if withdraw(ready, "paused", "Waiting: it has been paused."):

@@ -12,7 +12,8 @@ from django.db.models import Model, Q
 from scheduling.engine import sql
 from scheduling.engine.reach import Target as Target
 from scheduling.engine.reach import by_scope, jobs_in
-from scheduling.models import AgentGroup, Definition, Organisation, Pause, Queue, Scope
+from scheduling.models import AgentGroup, Definition, Organisation, Origin, Pause, Queue, Scope
+from scheduling.models.runs import AUTOMATIC
 
 EVERYTHING: Target = Scope.EVERYTHING, 0
 # A job has no link to these: they are looked up from the pause's side.
@@ -104,6 +105,12 @@ class Pauses:
 
     def of(self, work: Pausable) -> list[Pause]:
         return self.on(targets_of(work)) if self._by_target else []
+
+    def holding(self, run: Pausable, origin: str) -> list[Pause]:
+        """A person may backfill what is switched off, but not through maintenance or a freeze."""
+        if origin == Origin.BACKFILL:
+            return [p for p in self.of(run) if p.kind == Pause.Kind.WINDOW or p.is_freeze]
+        return self.of(run) if origin in AUTOMATIC else []
 
     def on(self, targets: Iterable[Target]) -> list[Pause]:
         return [pause for target in targets for pause in self._by_target.get(target, ())]

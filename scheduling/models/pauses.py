@@ -71,6 +71,10 @@ class Pause(models.Model):
         ]
 
     @property
+    def is_freeze(self) -> bool:
+        return self.scope == Scope.EVERYTHING
+
+    @property
     def spec(self) -> WindowSpec:
         return stored(WindowSpec, self.definition)
 
@@ -104,6 +108,6 @@ class Pause(models.Model):
         until = f" until {self.ends_at:%Y-%m-%d %H:%M} UTC" if self.ends_at else ""
         if self.kind == Pause.Kind.WINDOW:
             return f"the maintenance window “{self.name}” was open{until}{reason}"
-        if self.scope == Scope.EVERYTHING:
+        if self.is_freeze:
             return f"everything was frozen by {self.by}{until}{reason}"
         return f"the {Scope(self.scope).label.lower()} was switched off by {self.by}{until}{reason}"

@@ -3,8 +3,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
+from django.utils.text import capfirst
 
 from console.management.toggling import ToggleCommand
+from console.pause_targets import title_of
 from scheduling import clock
 from scheduling.actions import Actor
 from scheduling.actions.toggles import switch_off
@@ -13,11 +15,15 @@ from scheduling.shapes import Invalid, parse_duration
 
 
 class Command(ToggleCommand):
-    help = "Switch a project, operation, schedule or job off. Runs under way go on."
+    help = "Pause a project, a part of one, or something wider. Runs under way go on."
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--reason", default="", help="shown beside the toggle")
+        parser.add_argument(
+            "--hold", action="store_true", help="run each job's latest due time at the end"
+        )
+        parser.add_argument("--cancel-waiting", action="store_true", help="cancel waiting runs")
         parser.add_argument(
             "--until",
             metavar="TIME",
@@ -28,9 +34,18 @@ class Command(ToggleCommand):
     def handle(self, **options: Any) -> None:
         target = self.target(options)
         until = None if options["until"] is None else _read_time(options["until"])
-        switch_off(target, by=Actor.command_line(), reason=options["reason"], until=until)
+        cancelled = switch_off(
+            target,
+            by=Actor.command_line(),
+            reason=options["reason"],
+            until=until,
+            hold=options["hold"],
+            cancel=options["cancel_waiting"],
+        )
         end = f" until {until:%Y-%m-%d %H:%M:%S %Z}" if until else ""
-        self.stdout.write(f"The {target.scope} “{target}” is off{end}.")
+        self.stdout.write(f"{capfirst(title_of(target))} is off{end}.")
+        if options["cancel_waiting"]:
+            self.stdout.write(f"Waiting runs cancelled: {cancelled}.")
 
 
 def _read_time(text: str) -> datetime:

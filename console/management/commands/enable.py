@@ -1,28 +1,22 @@
 from typing import Any
 
+from django.utils.text import capfirst
+
 from console.management.toggling import ToggleCommand
-from scheduling import clock
+from console.pause_targets import title_of
+from console.switches import Switches
 from scheduling.actions import Actor
 from scheduling.actions.toggles import switch_on
-from scheduling.engine.pauses import Pauses, own_pauses
-from scheduling.models import Definition, Job, Pause
-from scheduling.models.projects import ProjectPart
+from scheduling.models import Definition
 
 
 class Command(ToggleCommand):
-    help = "Switch a project, operation, schedule or job on."
+    help = "End the pause of a project, of a part of one, or of something wider."
 
     def handle(self, **options: Any) -> None:
         target = self.target(options)
         switch_on(target, by=Actor.command_line())
-        self.stdout.write(f"The {target.scope} “{target}” is on.")
-        for pause in _pauses_above(target):
-            self.stdout.write(f"It is still held: {pause}.")
-
-
-def _pauses_above(target: Definition) -> list[Pause]:
-    now = clock.now()
-    if isinstance(target, Job):
-        return Pauses([target.in_force], now, now).of(target.in_force)
-    above = [target.project] if isinstance(target, ProjectPart) else []
-    return list(own_pauses(above, now).values())
+        self.stdout.write(f"{capfirst(title_of(target))} is on.")
+        if isinstance(target, Definition):
+            for hold in Switches([target]).holding(target):
+                self.stdout.write(f"It is still held: {hold.pause}.")

@@ -1,0 +1,51 @@
+"""The things that can be paused: finding them by scope and id, and naming them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Model, QuerySet
+
+from scheduling.engine import sql
+from scheduling.engine.pauses import EVERYTHING, target_of
+from scheduling.engine.reach import Target, by_scope
+from scheduling.models import (
+    AgentGroup,
+    Environment,
+    Job,
+    Operation,
+    Organisation,
+    Project,
+    Queue,
+    Schedule,
+    Scope,
+)
+
+ROWS: dict[str, QuerySet[Any]] = {
+    Scope.ENVIRONMENT: Environment.objects.all(),
+    Scope.AGENT_GROUP: AgentGroup.objects.all(),
+    Scope.QUEUE: Queue.objects.select_related("project", "environment"),
+    Scope.PROJECT: Project.objects.all(),
+    Scope.OPERATION: Operation.objects.all(),
+    Scope.SCHEDULE: Schedule.objects.all(),
+    Scope.JOB: Job.objects.all(),
+}
+
+
+def things_at(targets: Iterable[Target]) -> dict[Target, Model]:
+    """One query for each scope. Whatever has been deleted is left out."""
+    things: list[Model] = []
+    for scope, ids in by_scope(targets).items():
+        if scope == EVERYTHING[0]:
+            things.append(Organisation.get())
+        elif scope in ROWS:
+            things += ROWS[scope].filter(pk__in=sql.each(ids))
+    return {target_of(thing): thing for thing in things}
+
+
+def title_of(thing: Model) -> str:
+    if isinstance(thing, Organisation):
+        return "everything"
+    place = ""
+    if isinstance(thing, Queue) and thing.project_id:
+        place = f" of {thing.project} in {thing.environment}"
+    return f"the {Scope(target_of(thing)[0]).label.lower()} “{thing}”{place}"

@@ -1,0 +1,101 @@
+"""Runs a job for its past due times. The preview and the action call one function."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, time, timedelta
+from itertools import takewhile
+from typing import NamedTuple
+
+from scheduling.actions.actor import Actor
+from scheduling.actions.change import changing
+from scheduling.actions.starting import draft_job_run, foresee, require_thaw
+from scheduling.changes import Topic
+from scheduling.engine import sql
+from scheduling.engine.due import JUST_DUE
+from scheduling.engine.missed import TICK
+from scheduling.models import Job, Origin, Run, RunState
+from scheduling.models.runs import LIVE_STATES
+from scheduling.recurrence import zone
+from scheduling.recurrence.hindsight import begun_by
+from scheduling.shapes import Invalid
+from scheduling.specs.backfill import MOST_RUNS, Backfill
+from scheduling.specs.inputs import Inputs, Window
+from scheduling.specs.windows import window_until
+
+# How far back the due time before the first is looked for.
+_LOOK_BACK = timedelta(days=400)
+_SHARED = (
+    *("project_id", "operation_id", "environment_id", "revision_id", "job_id", "plan_id"),
+    *("request", "timezone"),
+)
+
+
+class Fill(NamedTuple):
+    due_at: datetime
+    window: Window | None
+
+
+@dataclass
+class Proposal:
+    # What each of its runs will be, but for the due time and the window.
+    model: Run
+    fills: list[Fill] = field(default_factory=list)
+    # How many times are left out because they succeeded, or have a run waiting or running.
+    succeeded: int = 0
+    live: int = 0
+
+
+def propose(job: Job, wish: Backfill, now: datetime) -> Proposal:
+    """By the job's schedule as it is now, whatever its start date. Raises `Invalid`."""
+    if job.problem:
+        raise Invalid.at(message=job.problem)
+    proposal = Proposal(draft_job_run(job, None, now))
+    foresee(proposal.model)
+    today = job.timing.local_date(now)
+    if wish.first_day > today:
+        raise Invalid.at("from", message="A backfill runs past times, and this day is to come.")
+    timing = begun_by(job.timing, wish.first_day - _LOOK_BACK, now)
+    start, end = (
+        datetime.combine(day, time(), zone(timing.timezone))
+        for day in (wish.first_day, min(wish.last_day, today) + timedelta(days=1))
+    )
+    # A time that the scheduler has yet to reach is the scheduler's.
+    last = min(end - TICK, now, (job.next_due_at or end) - TICK)
+    runs = job.runs.filter(due_at__range=(start, last))
+    live = set(runs.filter(state__in=LIVE_STATES).values_list("due_at", flat=True))
+    done = runs.none() if wish.include_succeeded else runs.filter(state=RunState.SUCCEEDED)
+    succeeded = set(done.values_list("due_at", flat=True))
+    windowed = proposal.model.revision.spec.data_window
+    previous = timing.latest_until(start - _LOOK_BACK, start - TICK) or start
+    for due in takewhile(last.__ge__, timing.times(start - TICK)):
+        if due in live:
+            proposal.live += 1
+        elif due in succeeded:
+            proposal.succeeded += 1
+        elif len(proposal.fills) == MOST_RUNS:
+            message = f"A backfill makes at most {MOST_RUNS:,} runs. Choose fewer days."
+            raise Invalid.at("to", message=message)
+        else:
+            window = window_until(due, timing.timezone, {}, previous) if windowed else None
+            proposal.fills.append(Fill(due, window))
+        previous = due
+    return proposal
+
+
+def backfill(job: Job, wish: Backfill, *, by: Actor) -> list[int]:
+    """Returns the ids of its runs, oldest first."""
+    with changing(by, Topic.RUNS) as change:
+        require_thaw(change)
+        job = change.current(job)
+        proposal = propose(job, wish, change.now)
+        if not proposal.fills:
+            raise Invalid.at(message="No time in these days is left to run.")
+        shared = {column: getattr(proposal.model, column) for column in _SHARED}
+        shared |= {"agent_group_id": job.environment.agent_group_id, "requested_by": change.by}
+        shared |= {"origin": Origin.BACKFILL, **JUST_DUE}
+        # A window that is given up front leaves the mark alone.
+        rows = [
+            shared | {"due_at": due, "inputs": Inputs(window=window).to_json()}
+            for due, window in proposal.fills
+        ]
+        change.audit("backfilled", job, after=wish.to_json())
+        return sql.insert(Run, rows)
