@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.contrib import messages
 from django.db.models import QuerySet
@@ -27,13 +27,32 @@ class Preview:
     template: str
     facts: Callable[[dict[str, Any]], dict[str, Any]]
 
+    @classmethod
+    def unless_invalid(
+        cls, template: str, facts: Callable[[dict[str, Any]], dict[str, Any]]
+    ) -> "Preview":
+        def facts_or_obstacles(draft: dict[str, Any]) -> dict[str, Any]:
+            try:
+                return facts(draft)
+            except Invalid as error:
+                return obstacles(error)
+
+        return cls(template, facts_or_obstacles)
+
+
+class Done(NamedTuple):
+    """What to say and where to go, after saving something that is not a definition."""
+
+    message: str
+    url: str
+
 
 def edit(
     request: HttpRequest,
     form: SpecForm[S],
     *,
     initial: Mapping[str, Any],
-    save: Callable[[S], Definition],
+    save: Callable[[S], Definition | Done],
     page: Mapping[str, Any],
     preview: Preview | None = None,
     trial: Preview | None = None,
@@ -54,8 +73,10 @@ def edit(
     else:
         with form.receive(request.POST).showing_problems():
             saved = save(form.parse())
-            messages.success(request, f"Saved the {saved.scope} “{saved.name}”.")
-            return redirect(url_of(saved))
+            if not isinstance(saved, Done):
+                saved = Done(f"Saved the {saved.scope} “{saved.name}”.", url_of(saved))
+            messages.success(request, saved.message)
+            return redirect(saved.url)
     context = {**page, "form": form}
     if preview:
         context |= {"preview_template": preview.template, **preview.facts(form.draft())}
