@@ -23,10 +23,11 @@ Definitions
   deploy           deploy or promote changes to an environment
   rollback         return an environment to an earlier release
   preview          show the next times of a schedule
-  enable, disable  switch a project, operation, schedule or job on or off
+  enable, disable  end or start a pause, from one job to everything
 
 Runs
   run              run an operation now
+  backfill         run a job for its past due times
   runs             list runs, newest first
   logs             print a run's output
   cancel           cancel a run

@@ -6,8 +6,9 @@ from django import template
 from django.urls import reverse
 
 from scheduling import clock
+from scheduling.engine.pauses import freezes
 from scheduling.engine.presence import Health, health
-from scheduling.models import Task, User
+from scheduling.models import Pause, Task, User
 
 register = template.Library()
 
@@ -28,6 +29,7 @@ _SECTIONS = (
     Section("History", "queue-list", "runs"),
     Section("Queues", "bars-arrow-down", "queues"),
     Section("Tasks", "inbox", "tasks"),
+    Section("Pauses", "pause-circle", "pauses"),
     Section("Operations", "command-line", "operations"),
     Section("Schedules", "clock", "schedules"),
     Section("Calendars", "calendar", "calendars"),
@@ -56,3 +58,8 @@ def processes_alive() -> Health:
 @register.simple_tag
 def inbox_size(user: User) -> int:
     return Task.objects.inbox_of(user).count()
+
+
+@register.simple_tag
+def freezes_now() -> list[Pause]:
+    return freezes(clock.now())

@@ -3,6 +3,7 @@ from typing import Any
 from scheduling.files.sections.base import Section
 from scheduling.files.sections.definitions import Calendars, Jobs, Operations, Schedules
 from scheduling.files.sections.environments import Environments
+from scheduling.files.sections.maintenance import Maintenance
 from scheduling.files.sections.queues import AgentGroups, Queues
 from scheduling.files.sections.values import Connections, Secrets, Variables
 
@@ -18,6 +19,7 @@ SECTIONS: tuple[Section[Any], ...] = (
     Operations(),
     Schedules(),
     Jobs(),
+    Maintenance(),
 )
 
 __all__ = ["SECTIONS", "Section"]
