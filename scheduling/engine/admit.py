@@ -17,7 +17,6 @@ from scheduling.engine.presence import staffed_groups
 from scheduling.engine.queues import queue_name
 from scheduling.engine.replacing import replaces, stop_replaced
 from scheduling.models import Run, RunState
-from scheduling.models.runs import AUTOMATIC
 
 # By the ids of an operation and an environment.
 Lanes = dict[tuple[int, int], Lane]
@@ -41,7 +40,7 @@ def admit(now: datetime) -> None:
         pauses = Pauses(candidates, now, now)
         decided, free = [], []
         for run in candidates:
-            if run.origin in AUTOMATIC and (held_by := pauses.of(run)):
+            if held_by := pauses.holding(run, run.origin):
                 decided.append(
                     (run, {"reason_code": "paused", "reason": f"Waiting: {held_by[0]}."})
                 )
