@@ -208,10 +208,32 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("identity", models.CharField(max_length=64, unique=True)),
-                ("name", models.CharField(max_length=200)),
-                ("capacity", models.PositiveIntegerField()),
+                ("name", models.CharField(max_length=200, unique=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("built_in", "Built-in"),
+                            ("private", "Private"),
+                            ("fleet", "Celery fleet"),
+                        ],
+                        default="built_in",
+                        max_length=10,
+                    ),
+                ),
+                ("can_run_jobs", models.BooleanField(default=True)),
+                ("token_hash", models.CharField(db_index=True, default="", max_length=64)),
+                ("revoked_at", models.DateTimeField(null=True)),
+                ("identity", models.CharField(default="", max_length=64)),
+                ("host", models.CharField(default="", max_length=255)),
                 ("boot_id", models.CharField(default="", max_length=64)),
+                ("capacity", models.PositiveIntegerField(default=0)),
+                ("version", models.CharField(default="", max_length=64)),
+                ("timezone", models.CharField(default="", max_length=64)),
+                ("users", models.JSONField(default=list)),
+                ("broker", models.TextField(default="")),
+                ("queue", models.CharField(default="", max_length=100)),
+                ("problem", models.TextField(default="")),
                 (
                     "group",
                     models.ForeignKey(
@@ -619,7 +641,12 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("scheduler", "Scheduler"), ("agent", "Agent"), ("web", "Web")],
+                        choices=[
+                            ("scheduler", "Scheduler"),
+                            ("agent", "Agent"),
+                            ("web", "Web"),
+                            ("worker", "Worker"),
+                        ],
                         max_length=10,
                     ),
                 ),
@@ -1403,6 +1430,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddConstraint(
+            model_name="agent",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind", "built_in")),
+                fields=("identity",),
+                name="one_agent_per_folder",
+            ),
         ),
         migrations.AddConstraint(
             model_name="environment",
