@@ -18,6 +18,11 @@ class Hello:
     host: str
     capacity: int
     boot_id: str
+    timezone: str = ""
+    # The OS users that its command steps may name.
+    users: list[str] = field(default_factory=list)
+    version: str = ""
+    pid: int = 0
 
 
 @dataclass(slots=True, repr=False)

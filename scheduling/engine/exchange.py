@@ -14,25 +14,39 @@ from scheduling.engine.reserve import claimable
 from scheduling.messages import Exchange, Hello, Orders, Report
 from scheduling.models import Agent, AgentGroup, Attempt, Cue
 from scheduling.models.groups import BUILT_IN_GROUP
+from scheduling.specs.named import free_name
+
+_FACTS = ("identity", "host", "boot_id", "capacity", "version", "timezone", "users")
 
 
 def greet(hello: Hello, stored_reports: list[Report], now: datetime) -> int:
-    """Takes a starting agent's stored results and loses its other attempts. Returns its id."""
+    """Takes a built-in agent's stored results and loses its other attempts. Returns its id."""
     with sql.engine_lock():
-        group = AgentGroup.objects.get(name=BUILT_IN_GROUP)
-        booted = not group.agents.filter(boot_id=hello.boot_id).exists()
-        facts = {"name": hello.host, "capacity": hello.capacity, "boot_id": hello.boot_id}
-        agent, _ = Agent.objects.update_or_create(
-            identity=hello.identity, defaults=facts, create_defaults=facts | {"group": group}
+        known = Agent.objects.filter(kind=Agent.Kind.BUILT_IN, identity=hello.identity).first()
+        agent = known or Agent.objects.create(
+            name=free_name(hello.host, set(Agent.objects.values_list("name", flat=True))),
+            group=AgentGroup.objects.get(name=BUILT_IN_GROUP),
+            identity=hello.identity,
         )
         finish(agent.pk, stored_reports)
+        settle_in(agent, hello, now)
+    return agent.pk
+
+
+def settle_in(agent: Agent, hello: Hello, now: datetime) -> None:
+    """For an agent's new process. Call it under the lock."""
+    # The lock on a folder proves that the last process there has ended. One elsewhere may not have.
+    if agent.identity == hello.identity:
         abandoned = Attempt.objects.filter(agent=agent, finished_at=None)
         lose(abandoned, "agent_died", "its agent stopped while it was running", now)
-        if booted:
-            cues.fire(
-                Cue.objects.filter(kind=Cue.Kind.BOOT, job__environment__agent_group=group), now
-            )
-    return agent.pk
+    booted = not agent.group.agents.filter(boot_id=hello.boot_id).exists()
+    for fact in _FACTS:
+        setattr(agent, fact, getattr(hello, fact))
+    agent.save(update_fields=_FACTS)
+    if booted and agent.can_run_jobs:
+        cues.fire(
+            Cue.objects.filter(kind=Cue.Kind.BOOT, job__environment__agent_group=agent.group), now
+        )
 
 
 def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> Orders:

@@ -28,7 +28,7 @@ def health(now: datetime) -> Health:
 
 
 def staffed_groups(now: datetime) -> QuerySet[Process, int]:
-    agents = Process.objects.alive(now).filter(agent__isnull=False)
+    agents = Process.objects.alive(now).filter(agent__can_run_jobs=True)
     return agents.values_list("agent__group", flat=True)
 
 

@@ -133,7 +133,8 @@ def claim_runs(
     claimed = _execute(
         f"""WITH picked AS MATERIALIZED (
                 SELECT id FROM scheduling_run
-                WHERE agent_group_id = (SELECT group_id FROM scheduling_agent WHERE id = %s)
+                WHERE agent_group_id =
+                      (SELECT group_id FROM scheduling_agent WHERE id = %s AND can_run_jobs)
                   AND ready_at IS NOT NULL {allowed}
                 ORDER BY ready_at, id LIMIT %s {skip_locked})
             UPDATE scheduling_run
