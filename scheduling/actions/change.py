@@ -1,6 +1,6 @@
 """The transaction in which an action happens."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
@@ -18,7 +18,7 @@ from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.models import AuditEntry, Definition, Project
 from scheduling.shapes import Invalid, Problem
-from scheduling.specs.named import Named
+from scheduling.specs.named import Named, free_name
 
 D = TypeVar("D", bound=Definition)
 
@@ -138,14 +138,6 @@ def free_names(siblings: models.QuerySet[Any], wishes: Sequence[str]) -> list[st
         names.append(free_name(wish, taken))
         taken.add(names[-1])
     return names
-
-
-def free_name(wish: str, taken: Container[str]) -> str:
-    name, number = wish[:100].strip(), 1
-    while name in taken:
-        number += 1
-        name = f"{wish[:90].strip()} {number}"
-    return name
 
 
 def _require_free_names(edits: Sequence[Edit]) -> None:

@@ -3,11 +3,12 @@
 from typing import Any
 
 from scheduling.actions.actor import Actor
-from scheduling.actions.change import Change, about, changing, free_name
+from scheduling.actions.change import Change, about, changing
 from scheduling.actions.operations import revise
 from scheduling.models import Job, Operation
 from scheduling.shapes import Invalid, Problem
 from scheduling.specs import OperationSpec
+from scheduling.specs.named import free_name
 from scheduling.specs.profile import Profile
 from scheduling.specs.renames import Renames
 from scheduling.specs.resolution import require_profile
