@@ -96,9 +96,9 @@ def test_the_profile_editor_shows_defaults_resulting_steps_and_jobs(visitor, job
     steps = visitor.preview(profile_url(job), typed | {"skip_steps": "ping"}).find("resulting")
     assert [row.text for row in steps.all("li")][:4] == [
         "getCommand",
-        "extraAdded",
+        "extra Added",
         "callPython function",
-        "pingSkipped",
+        "ping Skipped",
     ]
 
 
