@@ -53,8 +53,7 @@ class Rows(Field):
 
     def parts(self) -> dict[str | int, Field]:
         keep_all = self.of_specs or self._blank_is_a_value()
-        rows = self.rows.values()
-        return dict(enumerate(r for r in rows if keep_all or r.read_item() != "" or r.read() == ""))
+        return dict(enumerate(r for r in self.rows.values() if keep_all or _holds_a_value(r)))
 
     def edit(self, verb: str, argument: str) -> None:
         order = self.order
@@ -107,3 +106,8 @@ class Lines(Rows):
 
     def read(self) -> Any:
         return [line for line in self.text.split("\n") if line] or super().read()
+
+
+def _holds_a_value(row: Field) -> bool:
+    """A row of JSON may hold null."""
+    return row.read() is not None or row.read_item() is None
