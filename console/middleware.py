@@ -3,13 +3,16 @@ from typing import Any
 from urllib.parse import unquote
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
+from console.access.rules import rule_for
+from console.access.viewer import viewing
 from console.pages import errors
-from scheduling.actions import Denied
+from console.pages.requests import actor
+from scheduling.actions.actor import Denied, Unseen
 from scheduling.recurrence import zone, zone_names
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -23,8 +26,24 @@ class SignInRequired(LoginRequiredMiddleware):
         return super().handle_no_permission(request, view_func)
 
 
-class DeniedIsForbidden(MiddlewareMixin):
+class AccessRules(MiddlewareMixin):
+    """Holds each signed-in request to its route's rule, before the view sees it."""
+
+    def process_view(
+        self, request: HttpRequest, view: Any, _: Any, route: dict[str, Any]
+    ) -> HttpResponse | None:
+        if not getattr(view, "login_required", True):
+            return None
+        assert request.resolver_match
+        try:
+            rule_for(request.resolver_match.view_name).enforce(actor(request), route, request.GET)
+        except Denied as error:
+            return self.process_exception(request, error)
+        return None
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Unseen):
+            return errors.not_found(request, Http404())
         return errors.forbidden(request, error) if isinstance(error, Denied) else None
 
 
@@ -46,3 +65,14 @@ def viewer_zone(view: View) -> View:
             return view(request)
 
     return respond
+
+
+def viewer_rights(view: View) -> View:
+    def respond(request: HttpRequest) -> HttpResponse:
+        with viewing(request):
+            return view(request)
+
+    return respond
+
+
+DeniedIsForbidden = AccessRules

@@ -18,8 +18,10 @@ M = TypeVar("M", bound=Model)
 
 
 def actor(request: HttpRequest) -> Actor:
+    """One for each request, so that its rights are read once."""
     assert isinstance(request.user, User)
-    return Actor(request.user, via="page")
+    found: Actor = vars(request).setdefault("_actor", Actor(request.user, via="page"))
+    return found
 
 
 def number(text: Any) -> int | None:

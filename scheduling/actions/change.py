@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import models
 
 from scheduling import clock
-from scheduling.actions.actor import Actor
+from scheduling.actions.actor import Actor, Place, project_id_of
 from scheduling.actions.connection_uses import require_jobs_connected
 from scheduling.actions.deployment import Touched, deploy_on_save
 from scheduling.actions.queue_names import create_named_queues
@@ -16,7 +17,7 @@ from scheduling.actions.soundness import require_sound
 from scheduling.actions.spacing import enforce_spacing
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.models import AuditEntry, Definition, Project
+from scheduling.models import AuditEntry, Definition, Project, Role
 from scheduling.shapes import Invalid, Problem
 from scheduling.specs.named import Named, free_name
 
@@ -33,11 +34,11 @@ class Edit(NamedTuple):
 class Change:
     def __init__(self, by: Actor, now: datetime) -> None:
         self.by = by.name
-        self.by_administrator = by.user is None or by.user.is_superuser
+        self.actor = by
+        self.by_administrator = by.is_administrator
         self.now = now
         self.touched = Touched()
         self.entries: list[dict[str, Any]] = []
-        self._via = by.via
 
     def audit(
         self,
@@ -49,14 +50,13 @@ class Change:
         kind: str = "",
         name: str = "",
     ) -> None:
-        project_id = target.pk if isinstance(target, Project) else vars(target).get("project_id")
         self.entries.append(
             {
                 "at": self.now,
                 "actor": self.by,
-                "via": self._via,
+                "via": self.actor.via,
                 "action": action,
-                "project_id": project_id,
+                "project_id": project_id_of(target),
                 "target_kind": kind or target._meta.model_name,
                 "target_id": target.pk,
                 "target_name": name[:200] or getattr(target, "name", str(target.pk)),
@@ -97,12 +97,22 @@ class Change:
 
 
 @contextmanager
-def changing(by: Actor, topic: Topic = Topic.DEFINITIONS) -> Iterator[Change]:
-    by.require_administrator()
+def changing(
+    by: Actor,
+    topic: Topic = Topic.DEFINITIONS,
+    *,
+    role: Role = Role.ADMINISTRATOR,
+    within: Place = None,
+) -> Iterator[Change]:
+    """Needs `role` in the project that is or holds `within`, and wherever else it audits."""
     with sql.engine_lock():
+        by = replace(by)  # its rights as they stand under the lock
+        by.require(role, within)
         # Read under the lock, so that no time has been planned that is later than the change.
         change = Change(by, clock.now())
         yield change
+        for project_id in {entry["project_id"] for entry in change.entries}:
+            by.require(role, project_id)
         require_jobs_connected(change.touched)
         enforce_spacing(change.touched, change.now, change.entries)
         deploy_on_save(change.touched, change.now)

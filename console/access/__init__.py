@@ -1,0 +1,1 @@
+"""Who may open which route. Buttons ask the same rules, so they show only what works."""

@@ -1,0 +1,56 @@
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Model
+
+from console.pages.requests import number
+from scheduling.actions.actor import Actor, Denied, Place, Unseen
+from scheduling.models import Project, Role
+
+# Finds what a route's arguments point at. None is something that belongs to no project.
+Finder = Callable[[Mapping[str, Any]], Place]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The role that a route needs, in the project that its address leads to.
+
+    That is where `find` says, or else `project_id`, or else `?project=`. A route that leads to
+    none needs the role in some project, and its view must keep to what the actor may see.
+    """
+
+    role: Role
+    find: Finder | None = None
+
+    def enforce(self, actor: Actor, route: Mapping[str, Any], query: Mapping[str, Any]) -> None:
+        if actor.is_administrator or self.role == Role.ADMINISTRATOR:
+            actor.require_administrator()
+        elif self.find:
+            # What is shared among projects is anybody's to see, and an administrator's to change.
+            if (place := self.find(route)) is not None or self.role > Role.VIEWER:
+                actor.require(self.role, place)
+        elif "project_id" in route:
+            actor.require(self.role, route["project_id"])
+        elif self.role > Role.VIEWER and "project" in query:
+            actor.require(self.role, number(query["project"]) or 0)
+        elif not self.allows(actor):
+            raise Denied(f"This needs the role of {self.role.label.lower()} in a project.")
+
+    def allows(self, actor: Actor, place: Place = None) -> bool:
+        """For a link to the route."""
+        if self.role == Role.VIEWER:
+            return True
+        if place is None and not self.find:
+            return actor.may_somewhere(self.role)
+        return actor.may(self.role, place)
+
+
+def by_pk(kind: type[Model], key: str = "pk") -> Finder:
+    def find(route: Mapping[str, Any]) -> int | None:
+        rows = kind._base_manager.filter(pk=route[key])
+        for project_id in rows.values_list("pk" if kind is Project else "project_id", flat=True):
+            return None if project_id is None else int(project_id)
+        raise Unseen
+
+    return find

@@ -1,0 +1,67 @@
+"""The rule of every route that needs a sign-in, by the route's name."""
+
+from console.access.rule import Finder, Rule, by_pk
+from scheduling.models import (
+    Calendar,
+    Job,
+    Operation,
+    Project,
+    ProjectValue,
+    Queue,
+    Role,
+    Run,
+    Schedule,
+)
+
+RULES: dict[str, Rule] = {}
+
+
+def rule_for(route: str) -> Rule:
+    return RULES.get(route, Rule(Role.ADMINISTRATOR))
+
+
+def _allow(find: Finder | None = None, **routes_by_role: str) -> None:
+    for role, routes in routes_by_role.items():
+        RULES.update(dict.fromkeys(routes.split(), Rule(Role[role.upper()], find)))
+
+
+# With no finder: routes that take `project_id` or `?project=`, and those across projects.
+_allow(viewer="home banner sign-out projects jobs jobs-unscheduled operations schedules")
+_allow(viewer="calendars runs queues environments environment")
+_allow(viewer="project project-operations project-schedules project-jobs project-runs")
+_allow(viewer="project-calendars project-variables project-connections project-alerts")
+_allow(viewer="project-deployments deployments", editor="promote roll-back")
+_allow(editor="job-new job-add job-assign jobs-delete operation-new schedule-new calendar-new")
+_allow(editor="variable-new", owner="secret-new connection-new")
+_allow(administrator="settings project-new group-reserve")
+_allow(administrator="environment-new environment-edit environment-delete")
+_allow(administrator="channels channel-new channel-edit channel-test channel-delete")
+
+_allow(
+    by_pk(Project),
+    operator="project-toggle",
+    editor="project-edit project-alert-test",
+    owner="project-delete",
+)
+_allow(
+    by_pk(Operation),
+    viewer="operation",
+    operator="operation-run operation-toggle",
+    editor="operation-edit operation-copy operation-delete",
+)
+_allow(
+    by_pk(Schedule),
+    viewer="schedule",
+    operator="schedule-toggle",
+    editor="schedule-edit schedule-delete",
+)
+_allow(by_pk(Calendar), viewer="calendar", editor="calendar-edit calendar-import calendar-delete")
+_allow(
+    by_pk(Job),
+    viewer="job",
+    operator="job-run job-toggle",
+    editor="job-edit job-delete job-alert-test",
+)
+_allow(by_pk(Run), viewer="run run-log attempt-log run-download", operator="run-cancel")
+_allow(by_pk(Queue), viewer="queue", editor="queue-edit")
+_allow(by_pk(ProjectValue), editor="value-edit value-delete connection-test")
