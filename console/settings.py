@@ -50,7 +50,8 @@ MIDDLEWARE = [
     "console.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "console.middleware.DeniedIsForbidden",
+    "console.middleware.AccessRules",
+    "console.middleware.viewer_rights",
     "console.middleware.never_stored",
     "console.middleware.viewer_zone",
 ]
@@ -69,7 +70,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 f"console.templatetags.{name}"
-                for name in ("components", "frame", "definitions", "runs", "times")
+                for name in ("access", "components", "frame", "definitions", "runs", "times")
             ],
         },
     }
