@@ -73,6 +73,3 @@ def viewer_rights(view: View) -> View:
             return view(request)
 
     return respond
-
-
-DeniedIsForbidden = AccessRules
