@@ -10,9 +10,10 @@ from scheduling.engine import sql
 from scheduling.engine.missed import LATE
 from scheduling.engine.queues import QueueKey, queue_name, queues_for
 from scheduling.models import Origin, Run
+from scheduling.specs.queues import PRIORITIES
 
 # A step up in priority is worth this much waiting, so that nothing waits for ever.
-HEAD_START = timedelta(minutes=30)
+_HEAD_STARTS = {level: level * timedelta(minutes=30) for level in PRIORITIES.values()}
 
 
 @dataclass(slots=True)
@@ -39,21 +40,15 @@ class LiveRun:
     named_queue: str | None
     named_priority: int
 
-    @property
-    def keeps_place(self) -> bool:
-        """It is back for another attempt, and has not been sent to the end of the line."""
-        return self.started_at is not None and self.queued_at is None
-
     def rank(self) -> tuple[bool, datetime, datetime, int]:
-        since = self.queued_at or self.due_at
-        return not self.keeps_place, self._credited(since), self.due_at, self.id
+        # One that is back for another attempt goes first, unless it has been requeued.
+        takes_its_turn = self.started_at is None or self.queued_at is not None
+        since = (self.queued_at or self.due_at) - _HEAD_STARTS[self.priority]
+        return takes_its_turn, since, self.due_at, self.id
 
     def ready_at(self, now: datetime) -> datetime:
         # An old due time, as a restart has, is no claim to the next slot.
-        return self._credited(max(self.due_at, now - LATE))
-
-    def _credited(self, since: datetime) -> datetime:
-        return since - self.priority * HEAD_START if self.priority else since
+        return max(self.due_at, now - LATE) - _HEAD_STARTS[self.priority]
 
 
 _OWN_COLUMNS = [field.name for field in fields(LiveRun)][:-4]

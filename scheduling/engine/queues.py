@@ -57,4 +57,4 @@ def named_by(projects: QuerySet[Project]) -> set[QueueKey]:
     rows = by_jobs.values_list("plan__queue", "project", "environment").union(
         named.filter(name__isnull=False).values_list("name", "operation__project", "environment")
     )
-    return {QueueKey.of(*row) for row in rows}
+    return {QueueKey.of(name, *place) for name, *place in rows if name}

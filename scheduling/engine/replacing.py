@@ -10,7 +10,6 @@ from scheduling.models import Origin, Run, RunState
 
 # The others wait their turn.
 _REPLACERS = (Origin.SCHEDULED, Origin.STARTUP, Origin.MANUAL, Origin.RESTART)
-_SPARED = ("backfill",)
 
 
 def replaces(run: LiveRun) -> bool:
@@ -18,7 +17,7 @@ def replaces(run: LiveRun) -> bool:
 
 
 def gives_way(run: LiveRun, newcomer: LiveRun) -> bool:
-    return run.id < newcomer.id and run.origin not in _SPARED
+    return run.id < newcomer.id and run.origin != Origin.BACKFILL
 
 
 def stop_replaced(replaced: Sequence[tuple[int, int]], now: datetime) -> None:

@@ -13,6 +13,7 @@ from scheduling.engine.finish import finish
 from scheduling.engine.stopping import stop
 from scheduling.messages import CLEAN_UP, STOP_GRACE, Report, StepResult
 from scheduling.models import Attempt, Run, RunState
+from scheduling.shapes import stored
 from scheduling.specs import OperationSpec
 from scheduling.specs.operation import SILENCE as SILENCE
 
@@ -51,7 +52,7 @@ def rescue(now: datetime) -> None:
 
 def _spec_of(attempt: Attempt) -> OperationSpec | None:
     try:
-        return attempt.run.revision.spec
+        return stored(OperationSpec, attempt.run.revision.definition)
     except ValueError:  # its revision cannot be read: it is flagged, and left to a person
         return None
 

@@ -45,7 +45,10 @@ def _waiting_again(tried: Tried, policy: str, reason: str) -> dict[str, Any] | N
     # What kept it from starting, such as a missing secret, needs a person.
     if report.reason_code == NOT_STARTED or report.finished_at is None:
         return None
-    retry = stored(Retry, policy)
+    try:
+        retry = stored(Retry, policy)
+    except ValueError:  # one bad row must not hold up the agent's other results
+        return None
     if number >= retry.attempts or (report.state == RunState.LOST and not retry.lost):
         return None
     delay = retry.delay_after(number)

@@ -6,23 +6,28 @@ from collections import defaultdict
 from itertools import accumulate
 
 import pytest
-import yaml
 
 from tests.support.service import ROTA, eventually
 
 # Each line is appended whole, so the file's order is the order of events.
-NOTE = 'note() { echo "$ROTA_OPERATION $ROTA_RUN_ID $1" >> "$EVENTS"; }; note start; '
-WORK = "sleep 1.2; note end"
-SLOW_TO_STOP = "trap 'sleep 0.4; note end; exit 1' TERM; sleep 5 & wait; note end"
-FAIL_ONCE = 'sleep 0.2; [ "$ROTA_ATTEMPT" = 2 ] && note end'
+NOTE = 'note() { echo "$ROTA_OPERATION $ROTA_RUN_ID $1 $ROTA_OUTPUT" >> "$EVENTS"; }; '
+SLOW_TO_STOP = "trap 'sleep 0.4; note end; exit 1' TERM; note start; sleep 5 & wait; note end"
+# Its span lasts from its first attempt to the end of its second.
+FAIL_ONCE = 'echo try; if [ "$ROTA_ATTEMPT" = 1 ]; then note start; exit 1; fi; note end'
+
+
+def work(seconds):
+    return f"note start; sleep {seconds}; note end"
+
+
 OPERATIONS = {
-    "forbid": ("", WORK),
-    "patient": ("starting_deadline: unlimited", WORK),
-    "allow": ("overlap: allow, priority: high", "sleep 2.5; note end"),
-    "replace": ("overlap: replace, priority: high", SLOW_TO_STOP),
-    "narrow-a": ("overlap: allow, queue: narrow", "sleep 0.3; note end"),
-    "narrow-b": ("overlap: allow, queue: narrow", "sleep 0.3; note end"),
-    "wide": ("overlap: allow, queue: wide", "sleep 2.2; note end"),
+    "forbid": ({}, work(1.2)),
+    "patient": ({"starting_deadline": "unlimited"}, work(1.2)),
+    "allow": ({"overlap": "allow", "priority": "high"}, work(2.5)),
+    "replace": ({"overlap": "replace", "priority": "high"}, SLOW_TO_STOP),
+    "narrow-a": ({"overlap": "allow", "queue": "narrow"}, work(0.3)),
+    "narrow-b": ({"overlap": "allow", "queue": "narrow"}, work(0.3)),
+    "wide": ({"overlap": "allow", "queue": "wide"}, work(2.2)),
 }
 
 
@@ -31,13 +36,13 @@ def definitions(events):
         return {"name": name, "kind": "command", "command": command}
 
     operations = {
-        name: yaml.safe_load(f"{{{policy}}}") | {"steps": [step("work", NOTE + command)]}
+        name: policy | {"steps": [step("work", NOTE + command)]}
         for name, (policy, command) in OPERATIONS.items()
     }
     operations["flaky"] = {
         "queue": "narrow",
         "retry": {"attempts": 2, "delay": "1s"},
-        "steps": [step("once", "echo once"), step("work", "echo try; " + flaky_work())],
+        "steps": [step("once", "echo once"), step("work", NOTE + FAIL_ONCE)],
     }
     return json.dumps(
         {
@@ -50,11 +55,6 @@ def definitions(events):
             "jobs": {name: {"operation": name, "schedule": "often"} for name in OPERATIONS},
         }
     )
-
-
-def flaky_work():
-    """Its span lasts from its first attempt to the end of its second."""
-    return NOTE.replace("note start", '[ "$ROTA_ATTEMPT" = 1 ] && note start') + FAIL_ONCE
 
 
 @pytest.fixture
@@ -78,15 +78,17 @@ def most_at_once(events, *operations):
 def test_each_policy_holds_with_two_schedulers_and_two_agents(cluster, tmp_path):
     path = tmp_path / "events"
     cluster.apply(definitions(path))
-    by_hand = [
-        cluster.rota("run", f"p/{name}") for name in ("forbid", "replace", "wide", "patient")
-    ]
+    by_hand = [cluster.rota("run", f"p/{name}") for name in ("forbid", "wide", "patient")]
+    cluster.rota("run", "p/replace")
     flaky = cluster.rota("run", "p/flaky", "--wait")
     assert (flaky.returncode, flaky.stdout) == (0, "once\ntry\ntry\n"), flaky.stderr
     assert "Attempt 2:" in flaky.stderr
-    eventually(lambda: all(f" {int(each.stdout)} end" in path.read_text() for each in by_hand[::3]))
+    ends = [f" {int(each.stdout)} end" for each in by_hand]
+    eventually(lambda: all(end in path.read_text() for end in ends))
+    # A step's $ROTA_OUTPUT is in its agent's folder.
+    eventually(lambda: all(f"/{each}/scratch/" in path.read_text() for each in ("agent", "second")))
 
-    events = [tuple(line.split()) for line in path.read_text().splitlines()]
+    events = [tuple(line.split()[:3]) for line in path.read_text().splitlines()]
     assert len(events) == len(set(events)), "a step ran twice"
     for name in ("forbid", "patient", "replace"):
         assert most_at_once(events, name) == 1, name
@@ -98,3 +100,10 @@ def test_each_policy_holds_with_two_schedulers_and_two_agents(cluster, tmp_path)
         codes[run["operation"]].add((run["state"], "replaced it" in run["reason"]))
     assert ("skipped", False) in codes["forbid"]
     assert ("cancelled", True) in codes["replace"]
+
+
+@pytest.mark.one_database
+def test_an_agent_is_not_given_a_folder_of_other_files(idle_service, tmp_path):
+    (tmp_path / "mine" / "scratch").mkdir(parents=True)
+    refused = idle_service.rota("agent", "--folder", tmp_path / "mine")
+    assert (refused.returncode, "holds other files" in refused.stderr) == (2, True)
