@@ -30,6 +30,7 @@ def index(request: HttpRequest, shelf: str = "mine") -> HttpResponse:
     context = {
         "title": "Tasks",
         "topics": "tasks",
+        "additions": {},
         "tabs": {label: reverse(route) for label, route in _TABS.items()},
         "listing": Listing(request, tasks.rows(rows), table, tasks.TaskFilters, empty),
     }

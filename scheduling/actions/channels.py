@@ -23,7 +23,7 @@ def spec_of(channel: Channel) -> ChannelSpec:
 
 
 def save_channel(spec: ChannelSpec, *, by: Actor, channel: Channel | None = None) -> Channel:
-    """Creates a channel, or changes `channel`, which keeps its name, and its URL if none is given."""
+    """Creates one, or changes `channel`, which keeps its name, and its URL if none is given."""
     by.require_administrator()
     url = spec.url.strip()
     if not (url or channel):

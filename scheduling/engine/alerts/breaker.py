@@ -9,7 +9,7 @@ from scheduling.engine import sql
 from scheduling.engine.admit import withdraw
 from scheduling.engine.pauses import own_pauses
 from scheduling.models import AuditEntry, Job, Pause, Run, Scope
-from scheduling.models.runs import FROM_SCHEDULE
+from scheduling.models.runs import AUTOMATIC
 
 BY = "Rota"
 
@@ -31,5 +31,5 @@ def switch_off_failing(reasons: Mapping[int, str], now: datetime) -> None:
     if sql.insert(Pause, pauses):
         sql.insert(AuditEntry, entries)
         ready = Run.objects.filter(job__in=sql.each(reasons), admitted=True, started_at=None)
-        withdraw(ready.filter(origin__in=FROM_SCHEDULE), "paused", "Waiting: it is switched off.")
+        withdraw(ready.filter(origin__in=AUTOMATIC), "paused", "Waiting: it is switched off.")
         announce(Topic.DEFINITIONS, Topic.PLANNING)

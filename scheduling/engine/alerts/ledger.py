@@ -10,7 +10,8 @@ from scheduling.engine.alerts.subjects import Subject, read_profiles
 from scheduling.models import Message, Trouble
 from scheduling.specs.alerts import AlertRule, Assignees
 
-Kind, Tone = Trouble.Kind, Message.Tone
+Kind = Trouble.Kind
+Tone = Message.Tone
 
 _GRAVE = (Kind.FAILING, Kind.SILENT, Kind.OVERDUE, Kind.SET_ASIDE)
 # Stands among the addresses that have been told.
@@ -74,11 +75,11 @@ class Ledger:
             self._assign(subject, kind, assignees, title, reason, run_id)
 
     def succeed(self, subject: Subject, run_id: int) -> None:
-        """Mends every trouble but those that a later run still has."""
+        """Mends every trouble but those that a later run has had."""
         mended = [
             trouble
             for trouble in self._troubles[subject.key].values()
-            if trouble.kind in (Kind.FAILING, Kind.SKIPPING, Kind.MISSED)
+            if trouble.kind in (Kind.SKIPPING, Kind.MISSED)
             or (trouble.run_id and trouble.run_id <= run_id)
         ]
         name, policy = self.profiles[subject]

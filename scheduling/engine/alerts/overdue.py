@@ -3,12 +3,14 @@
 from collections import defaultdict
 from datetime import datetime, time, timedelta
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 
 from scheduling.engine import sql
 from scheduling.engine.alerts.ledger import Kind, Ledger
 from scheduling.engine.alerts.subjects import Subject, policy_of
 from scheduling.engine.alerts.watch import AFTER_THE_FACT, projects_naming, record
+from scheduling.engine.followers import read_followers
+from scheduling.engine.pauses import Pauses
 from scheduling.models import Job, Origin, Run, RunState
 from scheduling.recurrence import Timing
 from scheduling.recurrence.words import clock_time
@@ -17,6 +19,10 @@ from scheduling.specs.alerts import AlertRule
 
 EVENT = "not_succeeded_by"
 _DAY = timedelta(days=1)
+_UNATTENDED = ~Q(origin__in=(Origin.MANUAL, *AFTER_THE_FACT))
+
+# The id and due time of the run since which a job must have succeeded.
+Cause = tuple[int, datetime]
 
 
 def watch_overdue(now: datetime) -> None:
@@ -27,25 +33,56 @@ def watch_overdue(now: datetime) -> None:
 def _survey(now: datetime) -> Ledger | None:
     found = []
     for deadline, watched in _deadlines(now).items():
-        runs = Run.objects.filter(job=OuterRef("pk")).order_by("-pk")
-        due = runs.filter(due_at__lt=deadline).exclude(origin__in=(Origin.MANUAL, *AFTER_THE_FACT))
-        succeeded = runs.filter(state=RunState.SUCCEEDED)
-        jobs = Job.objects.filter(pk__in=sql.each(watched)).values_list(
-            "pk",
-            *(Subquery(due.values(field)[:1]) for field in ("pk", "due_at", "reason_code")),
-            Subquery(succeeded.values("finished_at")[:1]),
-        )
-        for job_id, run_id, due_at, code, succeeded_at in jobs:
-            expected = run_id and due_at >= deadline - _DAY and code != "paused"
-            if expected and not (succeeded_at and succeeded_at >= due_at):
-                found += [(*entry, run_id) for entry in watched[job_id]]
+        jobs = Job.objects.filter(pk__in=sql.each(watched))
+        expected = _by_what_they_follow(jobs, deadline) | _by_their_own_runs(jobs, deadline)
+        successes = Run.objects.filter(job=OuterRef("pk"), state=RunState.SUCCEEDED).order_by("-pk")
+        latest = Subquery(successes.values("finished_at")[:1])
+        for job_id, succeeded_at in jobs.values_list("pk", latest):
+            if cause := expected.get(job_id):
+                run_id, due_at = cause
+                if not succeeded_at or succeeded_at < due_at:
+                    found += [(*entry, run_id) for entry in watched[job_id]]
     if not found:
         return None
     ledger = Ledger({subject for subject, *_ in found}, now)
     for subject, rule, when, run_id in found:
-        reason = f"Run {run_id} had not succeeded by {when}."
+        reason = f"It had not succeeded by {when}."
         ledger.report(subject, Kind.OVERDUE, [rule], reason, run_id, ongoing=True)
     return ledger
+
+
+def _by_their_own_runs(jobs: QuerySet[Job], deadline: datetime) -> dict[int, Cause | None]:
+    """None for a job whose run was paused: nothing is expected of it."""
+    due = Run.objects.filter(_UNATTENDED, job=OuterRef("pk"), due_at__lt=deadline).order_by("-pk")
+    fields = (Subquery(due.values(field)[:1]) for field in ("pk", "due_at", "reason_code"))
+    return {
+        job_id: None if code == "paused" else (run_id, due_at)
+        for job_id, run_id, due_at, code in jobs.values_list("pk", *fields)
+        if run_id and due_at >= deadline - _DAY
+    }
+
+
+def _by_what_they_follow(jobs: QuerySet[Job], deadline: datetime) -> dict[int, Cause | None]:
+    """A chained job has no run to show when the one before it failed, or is still at work."""
+    followers = [each for each in read_followers(jobs) if each.chain.on != "failure"]
+    if not followers:
+        return {}
+    followed = sql.each({pk for each in followers for pk in each.followed})
+    runs = Run.objects.filter(_UNATTENDED, operation__in=followed).exclude(reason_code="paused")
+    runs = runs.filter(due_at__gte=deadline - _DAY, due_at__lt=deadline)
+    rows = runs.values_list("operation", "environment").annotate(Max("pk"), Max("due_at"))
+    latest = {(operation, place): (run_id, due_at) for operation, place, run_id, due_at in rows}
+    pauses = Pauses([each.job.in_force for each in followers], deadline, deadline)
+    return {
+        each.job.pk: max(causes)
+        for each in followers
+        if not pauses.of(each.job.in_force)
+        and (
+            causes := [
+                c for pk in each.followed if (c := latest.get((pk, each.job.environment_id)))
+            ]
+        )
+    }
 
 
 def _deadlines(now: datetime) -> dict[datetime, dict[int, list[tuple[Subject, AlertRule, str]]]]:

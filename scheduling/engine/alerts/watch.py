@@ -14,7 +14,7 @@ from scheduling.models import Job, Origin, Project, Run, RunState, Trouble
 from scheduling.shapes import format_duration
 
 # These carry a due time that had long passed when somebody asked for them.
-AFTER_THE_FACT = (Origin.RESTART, Origin.CHILD, "backfill")
+AFTER_THE_FACT = (Origin.RESTART, Origin.CHILD, Origin.BACKFILL)
 
 
 def record(survey: Callable[[datetime], Ledger | None], now: datetime) -> None:
@@ -56,7 +56,7 @@ def _survey_runs(now: datetime) -> Ledger | None:
 
     # A run that a pause holds is waiting because somebody wants it to.
     unstarted = Q(state=RunState.WAITING, started_at=None) & ~Q(reason_code="paused")
-    unstarted &= ~Q(origin__in=AFTER_THE_FACT) & asking("not_started_after")
+    unstarted &= ~Q(origin__in=(Origin.HELD, *AFTER_THE_FACT)) & asking("not_started_after")
     suspect = Q(reason_code=AGENT_SILENT) | asking("running_longer_than")
     waiting = read(unstarted, "due_at", "reason")
     running = read(Q(state=RunState.RUNNING) & suspect, "started_at", "reason_code", "reason")
