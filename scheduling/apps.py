@@ -19,7 +19,8 @@ def _create_first_rows(**_: Any) -> None:
 
     Organisation.objects.get_or_create()
     group, _created = AgentGroup.objects.get_or_create(
-        name=BUILT_IN_GROUP, defaults={"timezone": settings.ROTA_HOST_TIMEZONE}
+        name=BUILT_IN_GROUP,
+        defaults={"timezone": settings.ROTA_HOST_TIMEZONE, "all_projects": True},
     )
     Environment.objects.get_or_create(
         name=DEFAULT_ENVIRONMENT, defaults={"agent_group": group, "deploys_on_save": True}

@@ -24,6 +24,8 @@ class Touched:
     values: set[int] = field(default_factory=set)
     # Whether the organisation's or an agent group's zone has changed.
     zones: bool = False
+    # Whether an agent group, or an environment's choice of one, has changed.
+    places: bool = False
 
     def jobs_reached(self) -> QuerySet[Job] | None:
         """Those whose times or spacing rule may have changed. None if there can be none."""

@@ -1,11 +1,11 @@
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
+from scheduling.actions.references import References
 from scheduling.actions.releases import keep_as_releases
-from scheduling.models import Environment, Job, Operation, ProjectValue
+from scheduling.models import AgentGroup, Environment, Job, Operation, ProjectValue
 from scheduling.models.runs import LIVE_STATES
 from scheduling.shapes import Invalid
 from scheduling.specs.environment import DeployMode, EnvironmentSpec
-from scheduling.specs.job import DEFAULT_ENVIRONMENT
 
 
 def save_environment(
@@ -43,8 +43,10 @@ def _put(change: Change, row: Environment, spec: EnvironmentSpec) -> Environment
     was_on_save = row.deploys_on_save
     row.name, row.description = spec.name, spec.description
     row.deploys_on_save = spec.deploy == "on_save"
-    if not row.pk:
-        row.agent_group_id = Environment.objects.get(name=DEFAULT_ENVIRONMENT).agent_group_id
+    group = References(AgentGroup.objects.all()).get(spec.agent_group, "agent_group")
+    if row.pk and row.agent_group_id != group.pk:
+        change.touched.zones = change.touched.places = True
+    row.agent_group = group
     row.save()
     change.audit("changed" if before else "created", row, before, after)
     if was_on_save and not row.deploys_on_save:

@@ -114,6 +114,7 @@ def _policy_columns(spec: OperationSpec) -> dict[str, Any]:
         "overlap": spec.overlap,
         "starting_deadline": spec.starting_deadline,
         "queue": spec.queue,
+        "placement": spec.column(),
         "priority": PRIORITIES[spec.priority],
         "retry": spec.retry.to_json() if spec.retry else "",
     }

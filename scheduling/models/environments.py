@@ -22,7 +22,12 @@ class Environment(Definition):
     @property
     def spec(self) -> EnvironmentSpec:
         deploy = "on_save" if self.deploys_on_save else "manual"
-        return EnvironmentSpec(name=self.name, description=self.description, deploy=deploy)
+        return EnvironmentSpec(
+            name=self.name,
+            description=self.description,
+            deploy=deploy,
+            agent_group=self.agent_group.name,
+        )
 
     @property
     def is_default(self) -> bool:

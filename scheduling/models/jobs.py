@@ -1,9 +1,11 @@
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import models
 
+from scheduling.models.agents import Agent
 from scheduling.models.definition import Scope
 from scheduling.models.environments import Environment
+from scheduling.models.groups import AgentGroup
 from scheduling.models.operations import Operation
 from scheduling.models.projects import ProjectPart
 from scheduling.models.schedules import Calendar, Schedule
@@ -13,6 +15,8 @@ from scheduling.shapes import stored
 from scheduling.specs import JobSpec, RunRequest
 from scheduling.specs.alerts import JobAlerts
 from scheduling.specs.chain import Chain
+
+_UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False}
 
 
 class ZoneSource(models.TextChoices):
@@ -98,6 +102,10 @@ class Plan(models.Model):
     # Copied from the request, for admission.
     queue = models.CharField(max_length=100, null=True)  # noqa: DJ001
     priority = models.SmallIntegerField(null=True)
+    # Where its runs go, by its request, its operation and its environment.
+    agent_group = models.ForeignKey(AgentGroup, models.DO_NOTHING, "+", **_UNCHECKED)
+    pinned_agent = models.ForeignKey(Agent, models.DO_NOTHING, "+", null=True, **_UNCHECKED)
+    on_primary = models.BooleanField(default=False)
     timing_json = models.TextField()
     # The single times that were skipped or moved, as `Moves`. Blank if there are none.
     moves = models.TextField(default="")
@@ -124,6 +132,8 @@ class Cue(models.Model):
     copy = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(null=True)
     fired_at = models.DateTimeField(null=True)
+    # For a boot: the ids of the agents whose machines are each owed a run.
+    booted = models.TextField(default="")
     # When its query is next put, and what was wrong with the last answer.
     ask_at = models.DateTimeField(null=True)
     problem = models.TextField(default="")

@@ -30,6 +30,8 @@ class Revision(models.Model):
     starting_deadline = models.DurationField(null=True)
     queue = models.CharField(max_length=100, null=True)  # noqa: DJ001
     priority = models.SmallIntegerField(default=0)
+    # A `Placement` as JSON, or blank.
+    placement = models.TextField(default="")
     # A `Retry` as JSON, or blank.
     retry = models.TextField(default="")
     # The ids of the operations that its steps name, so that renaming one breaks nothing deployed.

@@ -65,6 +65,9 @@ class Run(models.Model):
     environment = models.ForeignKey(Environment, models.DO_NOTHING, "runs", **_LINK)
     revision = models.ForeignKey(Revision, models.DO_NOTHING, "+", **_LINK)
     agent_group = models.ForeignKey(AgentGroup, models.DO_NOTHING, "+", **_LINK)
+    # Within its group: the one agent that may take it, or whether only the primary may.
+    pinned_agent = models.ForeignKey(Agent, models.DO_NOTHING, "+", null=True, **_LINK)
+    on_primary = models.BooleanField(default=False)
     job = models.ForeignKey(Job, models.DO_NOTHING, "runs", null=True, **_LINK)
     plan = models.ForeignKey(Plan, models.DO_NOTHING, "+", null=True, **_LINK)
 

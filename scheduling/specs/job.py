@@ -2,11 +2,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from scheduling.shapes import Hint, Name, Spec, Text, blame
+from scheduling.shapes import Hint, Name, Text, blame
 from scheduling.specs.alerts import JobAlerts
 from scheduling.specs.chain import Chain
 from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.named import Named
+from scheduling.specs.placement import Placement
 from scheduling.specs.queues import Priority, QueueName
 from scheduling.specs.values import Values
 
@@ -16,7 +17,7 @@ _BUSINESS_DATES = {"due": "The due date", "previous_business_day": "The business
 _MISSED = {"none": "Run none", "latest": "Run the latest", "all": "Run all, at most 100"}
 
 
-class RunRequest(Spec):
+class RunRequest(Placement):
     """How a job, or a person, asks for an operation to be run."""
 
     profile: Name | None = Field(None, title="Override profile")

@@ -9,6 +9,7 @@ from scheduling.shapes import Duration, Hint, Name, Path, Problem, Spec, blame, 
 from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.named import Named
 from scheduling.specs.names import ValueName
+from scheduling.specs.placement import Placement
 from scheduling.specs.profile import Profile
 from scheduling.specs.project import Retention
 from scheduling.specs.queues import Priority, QueueName
@@ -34,7 +35,7 @@ class Stage(Spec):
     limit: int = Field(4, ge=1, le=200, title="Steps at a time")
 
 
-class OperationSpec(Named):
+class OperationSpec(Placement, Named):
     steps: tuple[AnyStep, ...] = Field(title="Steps", min_length=1, max_length=200)
     settings: dict[ValueName, Setting] = Field(
         {}, title="Settings", description="Steps get them by name.", max_length=200
