@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import changing
+from scheduling.actions.placing import granted_place
 from scheduling.actions.starting import draft_job_run, foresee, require_thaw
 from scheduling.changes import Topic
 from scheduling.engine import sql
@@ -90,7 +91,7 @@ def backfill(job: Job, wish: Backfill, *, by: Actor) -> list[int]:
         if not proposal.fills:
             raise Invalid.at(message="No time in these days is left to run.")
         shared = {column: getattr(proposal.model, column) for column in _SHARED}
-        shared |= {"agent_group_id": job.environment.agent_group_id, "requested_by": change.by}
+        shared |= {**granted_place(proposal.model)._asdict(), "requested_by": change.by}
         shared |= {"origin": Origin.BACKFILL, **JUST_DUE}
         # A window that is given up front leaves the mark alone.
         rows = [

@@ -12,6 +12,7 @@ from scheduling import clock
 from scheduling.actions.actor import Actor, Place, project_id_of
 from scheduling.actions.connection_uses import require_jobs_connected
 from scheduling.actions.deployment import Touched, deploy_on_save
+from scheduling.actions.placing import settle_places
 from scheduling.actions.queue_names import create_named_queues
 from scheduling.actions.soundness import require_sound
 from scheduling.actions.spacing import enforce_spacing
@@ -116,6 +117,7 @@ def changing(
         require_jobs_connected(change.touched)
         enforce_spacing(change.touched, change.now, change.entries)
         deploy_on_save(change.touched, change.now)
+        settle_places(change.touched, change.now)
         require_sound(change.touched)
         create_named_queues(change.touched)
         if sql.insert(AuditEntry, change.entries):

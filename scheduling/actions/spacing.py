@@ -11,6 +11,7 @@ from django.db.models import Count, Q, QuerySet
 from scheduling import clock
 from scheduling.actions.deployment import Touched
 from scheduling.engine import sql
+from scheduling.engine.places import Place, Places
 from scheduling.engine.replan import Terms
 from scheduling.models import Job, Operation, Organisation, Project, Scope
 from scheduling.recurrence import Timing, first_breach, first_coincidence
@@ -89,8 +90,11 @@ def _groups(operations: QuerySet[Operation]) -> Iterator[tuple[Operation, str, d
     override = Organisation.get().timezone
     timings: dict[tuple[int | None, str], Timing] = {}
     groups: dict[tuple[int, str], dict[str, Timing]] = defaultdict(dict)
-    for job in jobs.select_related("schedule__calendar", "environment__agent_group"):
-        key = job.schedule_id, job.environment.agent_group.timezone
+    places = Places()
+    for job in jobs.select_related("schedule__calendar", "environment"):
+        asked = by_id[job.operation_id].spec.column()
+        place = places.choose(job.definition, asked, Place(job.environment.agent_group_id))
+        key = job.schedule_id, places.zone(place)
         if key not in timings:
             timings[key], _ = Terms.of_schedule(job.schedule).timing(override, key[1])
         groups[job.operation_id, job.environment.name][job.name] = timings[key]

@@ -4,11 +4,13 @@ from datetime import datetime
 
 from scheduling.actions.actor import Actor, Denied
 from scheduling.actions.change import Change, changing
+from scheduling.actions.placing import granted_place
 from scheduling.changes import Topic
 from scheduling.engine.due import JUST_DUE
 from scheduling.engine.holdings import read_holdings
 from scheduling.engine.marks import read_marks
 from scheduling.engine.pauses import freezes
+from scheduling.engine.places import Place, Places
 from scheduling.engine.replan import choose_zone
 from scheduling.models import Environment, Job, Operation, Organisation, Origin, Revision, Run
 from scheduling.recurrence import Calendar
@@ -43,7 +45,9 @@ def draft_run(
 ) -> Run:
     """Not saved."""
     environment = environment or Environment.objects.get(name=DEFAULT_ENVIRONMENT)
-    zone, _ = choose_zone(Organisation.get().timezone, "", environment.agent_group.timezone)
+    places, usual = Places(), Place(environment.agent_group_id)
+    place = places.choose("{}", deployed_revision(operation, environment).placement, usual)
+    zone, _ = choose_zone(Organisation.get().timezone, "", places.zone(place))
     run = Run(operation=operation, environment=environment, timezone=zone, request="{}")
     return _ordered(run, order, now)
 
@@ -85,8 +89,7 @@ def require_thaw(change: Change) -> None:
 def start(change: Change, run: Run) -> Run:
     require_thaw(change)
     foresee(run)
-    run.agent_group_id, run.requested_by = run.environment.agent_group_id, change.by
-    vars(run).update(JUST_DUE)
+    vars(run).update(JUST_DUE, requested_by=change.by, **granted_place(run)._asdict())
     run.save()
     change.audit("started", run, after=f'{{"request":{run.request},"inputs":{run.inputs}}}')
     return run

@@ -11,6 +11,7 @@ from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.due import JUST_DUE, skipped
 from scheduling.engine.pauses import Target, own_pauses
+from scheduling.engine.places import Place, Places
 from scheduling.engine.stopping import stop
 from scheduling.messages import Child, ChildNews
 from scheduling.models import Attempt, Deployment, Origin, Pause, Run, RunState, Scope
@@ -64,12 +65,12 @@ def _make(
         for pin in pins.select_related("revision", "operation")
     }
     pauses = own_pauses((pin.operation for pin in deployed.values()), now)
-    rows, refusals = [], {}
+    rows, refusals, places = [], {}, Places()
     for wish in wishes:
         attempt = parents[wish.attempt_id]
         key = attempt.run.revision.children.get(wish.operation, 0), attempt.run.environment_id
         try:
-            rows.append(_row(wish, attempt, deployed.get(key), pauses, now))
+            rows.append(_row(wish, attempt, deployed.get(key), pauses, places, now))
         except Invalid as error:
             refusals[wish.attempt_id, wish.step] = " ".join(str(error).split())
     with transaction.atomic():
@@ -83,6 +84,7 @@ def _row(
     attempt: Attempt,
     pin: Deployment | None,
     pauses: dict[Target, Pause],
+    places: Places,
     now: datetime,
 ) -> dict[str, Any]:
     parent = attempt.run
@@ -108,10 +110,11 @@ def _row(
     # What a person asked for runs whole, as Run now does while something is switched off.
     if not parent.requested_by and (pause := pauses.get((Scope.OPERATION, pin.operation_id))):
         outcome = skipped("paused", str(pause), now)
-    inherited = ("project_id", "environment_id", "agent_group_id", "plan_id", "requested_by")
+    inherited = ("project_id", "environment_id", "plan_id", "requested_by")
     return {
         **{column: getattr(parent, column) for column in (*inherited, "timezone", "due_at")},
         "priority": parent.priority or pin.revision.priority,
+        **places.choose("{}", pin.revision.placement, Place.of(parent))._asdict(),
         "operation_id": pin.operation_id,
         "revision_id": pin.revision_id,
         "origin": Origin.CHILD,

@@ -46,11 +46,13 @@ def arm(times: Sequence[tuple[Cue, datetime | None]]) -> None:
         announce(Topic.PLANNING, Topic.RUNS)
 
 
-def fire(cues: QuerySet[Cue], now: datetime) -> None:
-    """Makes `startup` cues due now."""
+def fire(cues: QuerySet[Cue], now: datetime, booted_agent_id: int | None = None) -> None:
+    """Makes `startup` cues due now. Machines that boot together are each owed a run."""
     with sql.engine_lock():
         times, broken = [], Unreadable()
-        for cue in with_jobs(cues.filter(due_at=None)):
+        for cue in with_jobs(cues if booted_agent_id else cues.filter(due_at=None)):
+            if booted_agent_id and str(booted_agent_id) not in cue.booted.split():
+                cue.booted += f" {booted_agent_id}"
             with broken.catching(cue.job_id, cue.job.version):
                 times += [(cue, now)] if cue.job.timing.allows(now) else []
         arm(times)

@@ -27,7 +27,6 @@ from scheduling.specs.inputs import Inputs
 JUST_DUE = {"state": RunState.WAITING, "reason_code": "due", "reason": "Waiting for a scheduler."}
 _ORIGINS: dict[str, Origin] = {
     Cue.Kind.SCHEDULER_START: Origin.STARTUP,
-    Cue.Kind.BOOT: Origin.STARTUP,
 }
 
 
@@ -40,6 +39,8 @@ class DueJob(NamedTuple):
     operation_id: int
     environment_id: int
     agent_group_id: int
+    pinned_agent_id: int | None
+    on_primary: bool
     revision_id: int
     plan_id: int
     schedule_id: int
@@ -100,10 +101,12 @@ class Settlement:
         self.reached.append(due)
         self.fired.append(cue)
         in_time = self.now - due < self.job.policy.patience or cue.kind == Cue.Kind.AFTER_END
-        if in_time or self._covering(due):
-            self._fire(due, _ORIGINS.get(cue.kind), cue.copy)
-        else:
+        if not (in_time or self._covering(due)):
             self.miss(Span(due, due, 1))
+        elif cue.booted:
+            self._fire_on([int(agent_id) for agent_id in cue.booted.split()], due)
+        else:
+            self._fire(due, _ORIGINS.get(cue.kind), cue.copy)
 
     def miss(self, span: Span) -> None:
         self._add(span.record(NO_SCHEDULER, self.timing.timezone, self.now))
@@ -149,6 +152,15 @@ class Settlement:
             outcome = outcome | {"inputs": self._inputs_for(planned)}
         self._add({"origin": origin, "copy": copy, **timing, **outcome})
 
+    def _fire_on(self, agent_ids: list[int], due: datetime) -> None:
+        """A run on each machine that has booted, each with a due time of its own."""
+        for index, agent_id in enumerate(agent_ids):
+            earlier = len(self.runs)
+            self.reached.append(due + index * TICK)
+            self._fire(due + index * TICK, Origin.STARTUP)
+            for run in self.runs[earlier:]:
+                run |= {"pinned_agent_id": agent_id, "on_primary": False}
+
     def _inputs_for(self, planned: datetime) -> str:
         """A month-end that is moved to the next morning still works on the month's last day."""
         day = self.timing.local_date(planned)
@@ -164,6 +176,8 @@ class Settlement:
                 "operation_id": job.operation_id,
                 "environment_id": job.environment_id,
                 "agent_group_id": job.agent_group_id,
+                "pinned_agent_id": job.pinned_agent_id,
+                "on_primary": job.on_primary,
                 "revision_id": job.revision_id,
                 "job_id": job.job_id,
                 "plan_id": job.plan_id,

@@ -8,6 +8,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from scheduling.engine import sql
 from scheduling.engine.due import JUST_DUE
+from scheduling.engine.places import Place
 from scheduling.models import Deployment, Gathering, Job, Operation, Origin
 from scheduling.shapes import stored
 from scheduling.specs import RunRequest
@@ -29,7 +30,7 @@ class Follower(NamedTuple):
         return {
             **{column: getattr(job, column) for column in linked},
             "job_id": job.pk,
-            "agent_group_id": job.environment.agent_group_id,
+            **Place.of(job.plan)._asdict(),
             "origin": Origin.CHAINED,
             "request": job.plan.request,
             "inputs": inputs,

@@ -49,7 +49,8 @@ def read_jobs(jobs: QuerySet[Job]) -> list[DueJob]:
     )
     rows = jobs.values_list(
         *("id", "version", "next_due_at", "last_due_at", "project_id", "operation_id"),
-        *("environment_id", "environment__agent_group_id", Subquery(deployed.values("revision"))),
+        *("environment_id", "plan__agent_group_id", "plan__pinned_agent_id", "plan__on_primary"),
+        Subquery(deployed.values("revision")),
         *("plan_id", "plan__schedule_id", "plan__request", "plan__timing_json", "plan__moves"),
         Subquery(deployed.values("revision__starting_deadline")),
     )
@@ -80,7 +81,7 @@ def _record(settlements: list[Settlement], now: datetime) -> None:
     sql.insert(Run, [run for run in runs if "inputs" in run], or_ignore=True)
     fired = [cue for each in settlements for cue in each.fired]
     for cue in fired:
-        cue.fired_at, cue.due_at = cue.due_at, None
+        cue.fired_at, cue.due_at, cue.booted = cue.due_at, None, ""
         cue.ask_at = now if cue.kind == Cue.Kind.SQL else None
     sql.save(fired)
 

@@ -17,7 +17,7 @@ _PATHS: dict[str, str] = {
     Scope.SCHEDULE: "plan__schedule",
     Scope.ENVIRONMENT: "environment",
 }
-_FROM_JOB = _PATHS | {Scope.JOB: "pk", Scope.AGENT_GROUP: "environment__agent_group"}
+_FROM_JOB = _PATHS | {Scope.JOB: "pk", Scope.AGENT_GROUP: "plan__agent_group"}
 _FROM_RUN = _PATHS | {Scope.JOB: "job", Scope.AGENT_GROUP: "agent_group", Scope.QUEUE: "queue"}
 
 

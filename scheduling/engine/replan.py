@@ -11,6 +11,7 @@ from scheduling.changes import Topic, announce
 from scheduling.engine import cues, sql
 from scheduling.engine.missed import TICK
 from scheduling.engine.moves import moves_of
+from scheduling.engine.places import Place, Places, deployed_placement
 from scheduling.engine.plan import plan
 from scheduling.engine.queues import plan_columns
 from scheduling.models import Calendar, Cue, Job, Organisation, Plan, Schedule, ZoneSource
@@ -77,9 +78,11 @@ def replan(
     override, moves = Organisation.get().timezone, moves_of(wishes, now)
     resolved: dict[tuple[Terms, str], tuple[Timing, str, ZoneSource]] = {}
     changed: list[tuple[Job, Plan, Timing]] = []
-    for job in selected.select_related("plan", "environment__agent_group"):
+    places = Places()
+    for job in selected.select_related("plan", "environment").annotate(asked=deployed_placement()):
         terms, request = wishes[job.pk]
-        key = terms, job.environment.agent_group.timezone
+        place = places.choose(request, job.asked, Place(job.environment.agent_group_id))
+        key = terms, places.zone(place)
         if key not in resolved:
             timing, source = terms.timing(override, key[1])
             resolved[key] = timing, timing.to_json(), source
@@ -92,6 +95,7 @@ def replan(
             "moves": moves.get(job.pk, ""),
             "schedule_timezone": terms.timezone,
             "zone_source": source,
+            **place._asdict(),
         }
         if afresh or job.problem or not job.plan or not facts.items() <= vars(job.plan).items():
             plan = Plan(job_id=job.pk, since=now, **facts, **plan_columns(request))
@@ -161,7 +165,7 @@ def _put_in_force(changed: list[tuple[Job, Plan, Timing]], now: datetime) -> Non
 
 
 def _restarted(cue: Cue, timing: Timing, after: datetime) -> Cue:
-    cue.due_at, cue.problem = None, ""
+    cue.due_at, cue.problem, cue.booted = None, "", ""
     if cue.kind == Cue.Kind.SQL:
         cue.ask_at = after
     elif cue.kind == Cue.Kind.AFTER_END and cue.fired_at is None:
