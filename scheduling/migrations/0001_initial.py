@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="AgentGroup",
+            name="Agent",
             fields=[
                 (
                     "id",
@@ -23,9 +23,32 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=100, unique=True)),
-                ("timezone", models.CharField(default="UTC", max_length=64)),
-                ("reserved_slots", models.PositiveIntegerField(default=0)),
+                ("name", models.CharField(max_length=200, unique=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("built_in", "Built-in"),
+                            ("private", "Private"),
+                            ("fleet", "Celery fleet"),
+                        ],
+                        default="built_in",
+                        max_length=10,
+                    ),
+                ),
+                ("can_run_jobs", models.BooleanField(default=True)),
+                ("token_hash", models.CharField(db_index=True, default="", max_length=64)),
+                ("revoked_at", models.DateTimeField(null=True)),
+                ("identity", models.CharField(default="", max_length=64)),
+                ("host", models.CharField(default="", max_length=255)),
+                ("boot_id", models.CharField(default="", max_length=64)),
+                ("capacity", models.PositiveIntegerField(default=0)),
+                ("version", models.CharField(default="", max_length=64)),
+                ("timezone", models.CharField(default="", max_length=64)),
+                ("users", models.JSONField(default=list)),
+                ("broker", models.TextField(default="")),
+                ("queue", models.CharField(default="", max_length=100)),
+                ("problem", models.TextField(default="")),
             ],
         ),
         migrations.CreateModel(
@@ -200,7 +223,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Agent",
+            name="AgentGroup",
             fields=[
                 (
                     "id",
@@ -208,41 +231,42 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=200, unique=True)),
+                ("name", models.CharField(max_length=100, unique=True)),
+                ("description", models.TextField(default="")),
+                ("timezone", models.CharField(default="UTC", max_length=64)),
+                ("agents_timezone", models.BooleanField(default=False)),
+                ("reserved_slots", models.PositiveIntegerField(default=0)),
+                ("all_projects", models.BooleanField(default=False)),
                 (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("built_in", "Built-in"),
-                            ("private", "Private"),
-                            ("fleet", "Celery fleet"),
-                        ],
-                        default="built_in",
-                        max_length=10,
+                    "acting_primary",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="scheduling.agent",
                     ),
                 ),
-                ("can_run_jobs", models.BooleanField(default=True)),
-                ("token_hash", models.CharField(db_index=True, default="", max_length=64)),
-                ("revoked_at", models.DateTimeField(null=True)),
-                ("identity", models.CharField(default="", max_length=64)),
-                ("host", models.CharField(default="", max_length=255)),
-                ("boot_id", models.CharField(default="", max_length=64)),
-                ("capacity", models.PositiveIntegerField(default=0)),
-                ("version", models.CharField(default="", max_length=64)),
-                ("timezone", models.CharField(default="", max_length=64)),
-                ("users", models.JSONField(default=list)),
-                ("broker", models.TextField(default="")),
-                ("queue", models.CharField(default="", max_length=100)),
-                ("problem", models.TextField(default="")),
                 (
-                    "group",
+                    "primary",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="agents",
-                        to="scheduling.agentgroup",
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="scheduling.agent",
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="agent",
+            name="group",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="agents",
+                to="scheduling.agentgroup",
+            ),
         ),
         migrations.CreateModel(
             name="Attempt",
@@ -402,6 +426,7 @@ class Migration(migrations.Migration):
                 ("copy", models.PositiveSmallIntegerField(default=0)),
                 ("due_at", models.DateTimeField(null=True)),
                 ("fired_at", models.DateTimeField(null=True)),
+                ("booted", models.TextField(default="")),
                 ("ask_at", models.DateTimeField(null=True)),
                 ("problem", models.TextField(default="")),
                 (
@@ -583,6 +608,7 @@ class Migration(migrations.Migration):
                 ("request", models.TextField()),
                 ("queue", models.CharField(max_length=100, null=True)),
                 ("priority", models.SmallIntegerField(null=True)),
+                ("on_primary", models.BooleanField(default=False)),
                 ("timing_json", models.TextField()),
                 ("moves", models.TextField(default="")),
                 ("schedule_timezone", models.CharField(max_length=64)),
@@ -595,6 +621,16 @@ class Migration(migrations.Migration):
                             ("agent_group", "the agent group's zone"),
                         ],
                         max_length=20,
+                    ),
+                ),
+                (
+                    "agent_group",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="scheduling.agentgroup",
                     ),
                 ),
                 (
@@ -613,6 +649,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="plans",
                         to="scheduling.job",
+                    ),
+                ),
+                (
+                    "pinned_agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="scheduling.agent",
                     ),
                 ),
             ],
@@ -818,6 +865,11 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="agentgroup",
+            name="projects",
+            field=models.ManyToManyField(related_name="agent_groups", to="scheduling.project"),
+        ),
         migrations.CreateModel(
             name="ProjectValue",
             fields=[
@@ -977,6 +1029,7 @@ class Migration(migrations.Migration):
                 ("starting_deadline", models.DurationField(null=True)),
                 ("queue", models.CharField(max_length=100, null=True)),
                 ("priority", models.SmallIntegerField(default=0)),
+                ("placement", models.TextField(default="")),
                 ("retry", models.TextField(default="")),
                 ("children", models.JSONField(default=dict)),
                 ("by_administrator", models.BooleanField()),
@@ -1039,6 +1092,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("on_primary", models.BooleanField(default=False)),
                 (
                     "origin",
                     models.CharField(
@@ -1168,6 +1222,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="scheduling.attempt",
+                    ),
+                ),
+                (
+                    "pinned_agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="scheduling.agent",
                     ),
                 ),
                 (
