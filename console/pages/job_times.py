@@ -1,5 +1,6 @@
 """A job's single times: skipping or moving a coming one, and running past ones."""
 
+from datetime import timedelta
 from itertools import islice
 from typing import Any
 
@@ -24,6 +25,8 @@ from scheduling.specs.backfill import Backfill
 from scheduling.specs.pauses import MoveWish
 
 _TIMES_SHOWN = 20
+# Twenty times of a yearly job would span a great many openings of a daily window.
+_FORESIGHT = timedelta(days=400)
 _PLANNED = Job.objects.filter(plan__isnull=False, problem="")
 
 
@@ -32,7 +35,8 @@ def coming(request: HttpRequest, pk: int) -> HttpResponse:
     after = max(now, instant(request.GET["after"])) if "after" in request.GET else now
     planned = job.plan and not job.problem
     times = list(islice(job.timing.times(after), _TIMES_SHOWN)) if planned else []
-    pauses = Pauses([job.in_force], times[0], times[-1]).of(job.in_force) if times else []
+    last = min(times[-1], after + _FORESIGHT) if times else after
+    pauses = Pauses([job.in_force], after, last).of(job.in_force)
     changes = list(Pause.objects.one_times(now).filter(target_id=pk))
     moved = {change.moved_to for change in changes}
     context = {

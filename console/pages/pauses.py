@@ -14,7 +14,7 @@ from django.urls import reverse
 from console.pages.acting import Question, action, confirm, go_to, toast
 from console.pages.headings import DEFINITIONS_AND_RUNS
 from console.pages.requests import actor, instant, number
-from console.pause_targets import things_at, title_of
+from console.pause_targets import on_deleted, things_at, title_of
 from scheduling import clock
 from scheduling.actions.maintenance import delete_window, shut_window
 from scheduling.actions.toggles import switch_on
@@ -43,7 +43,7 @@ def index(request: HttpRequest, ended: bool = False) -> HttpResponse:
     if ended:
         pauses = Pause.objects.filter(ends_at__lte=now, starts_at__lt=F("ends_at"))
     else:
-        pauses = Pause.objects.unended(now)
+        pauses = Pause.objects.unended(now).exclude(on_deleted())
     order = ("-ends_at", "-pk") if ended else ("-kind", "-pk")
     page = Paginator(pauses.order_by(*order), _PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
