@@ -62,7 +62,8 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "title": f"Run #{run.pk} of {owner}",
         "crumbs": [("History", reverse("runs"))] if owner.deleted_at else crumbs_to(owner),
-        "topics": "runs",
+        # Once it has ended, only being marked as succeeded changes it.
+        "topics": "runs" if run.is_live or run.state in actions.MARKABLE else "",
         "run": run,
         "attempt": attempt,
         "attempts": attempts,
@@ -70,6 +71,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "steps": [(step, results.get(step.name, unreached)) for step in steps],
         "shown_step": steps[shown - 1] if shown and shown <= len(steps) else None,
         "step_number": shown,
+        "children": list(run.children.filter(parent_attempt=attempt)) if attempt else [],
         "restarts": run.operation.runs.filter(pk__gt=run.pk, restart_of=run).order_by("pk"),
         "due_elsewhere": run.timezone != timezone.get_current_timezone_name(),
     }
