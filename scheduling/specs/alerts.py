@@ -31,7 +31,7 @@ class AlertRule(Spec):
         Field((), title="Alert on", max_length=20)
     )
     failures_in_a_row: Annotated[Count, Hint(advanced=True)] = Field(1, title="Failures in a row")
-    not_started_after: Annotated[Duration | None, Hint(advanced=True, placeholder="5m")] = Field(
+    not_started_after: Annotated[Duration | None, Hint(placeholder="5m")] = Field(
         None, title="Not started after", description="Counted from the due time."
     )
     running_longer_than: Annotated[Duration | None, Hint(advanced=True, placeholder="1h")] = Field(

@@ -64,6 +64,7 @@ def take(addresses: Sequence[str], now: datetime) -> list[Parcel]:
 
 
 def _pack(outlet: Outlet, ids: list[int], now: datetime) -> Parcel:
+    was_held = outlet.used >= ALLOWANCE
     if now - outlet.minute_began >= MINUTE:
         outlet.minute_began, outlet.used = now, 0
     room = ALLOWANCE - outlet.used
@@ -73,7 +74,8 @@ def _pack(outlet: Outlet, ids: list[int], now: datetime) -> Parcel:
         outlet.not_before = outlet.minute_began + MINUTE
         return Parcel(outlet, [])
     outlet.not_before = now + LEASE
-    return Parcel(outlet, ids[: _MOST_IN_A_PARCEL if is_log or len(ids) > room else 1])
+    together = is_log or was_held or len(ids) > room
+    return Parcel(outlet, ids[: _MOST_IN_A_PARCEL if together else 1])
 
 
 def settle(parcels: Sequence[Parcel], now: datetime) -> None:
