@@ -45,6 +45,6 @@ class Switches:
 
 def _parents(thing: Definition) -> list[Definition]:
     if isinstance(thing, Job) and thing.plan:  # a change of schedule may wait to be deployed
-        return [thing.project, thing.operation, thing.plan.schedule]
+        return list(filter(None, [thing.project, thing.operation, thing.plan.schedule]))
     names = ("project", "operation", "schedule")
-    return [getattr(thing, name) for name in names if hasattr(thing, f"{name}_id")]
+    return [getattr(thing, name) for name in names if getattr(thing, f"{name}_id", None)]

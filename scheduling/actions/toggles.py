@@ -66,8 +66,13 @@ def pause(
     if not new:
         return
     end([old for key, old in earlier.items() if key not in same], change.now)
-    facts = {"starts_at": change.now, "ends_at": until, "by": change.by, "reason": reason}
-    facts["holds"] = hold
+    facts = {
+        "starts_at": change.now,
+        "ends_at": until,
+        "by": change.by,
+        "reason": reason,
+        "holds": hold,
+    }
     sql.insert(Pause, [{"scope": scope, "target_id": pk, **facts} for scope, pk in new])
     for target in new.values():
         change.audit("switched off", target, after=json.dumps(facts, default=str))

@@ -33,8 +33,9 @@ def affected(jobs: QuerySet[Job], stretches: Sequence[Stretch], most: int) -> It
     wanted = Q(pk__in=jobs.values("plan")) | Q(job__in=jobs.filter(plan__since__gte=start))
     plans = Plan.objects.filter(wanted, since__lt=end).order_by("job__name", "job", "pk")
     histories = defaultdict(list)
-    for pk, name, *plan in plans.values_list("job", "job__name", "since", "timing_json", "moves"):
-        histories[pk, name].append(plan)
+    columns = ("job", "job__name", "since", "timing_json", "moves")
+    for pk, name, since, timing_json, moves in plans.values_list(*columns):
+        histories[pk, name].append((since, timing_json, moves))
 
     @cache  # jobs share schedules
     def times_of(timing_json: str, moves: str, after: datetime, until: datetime) -> list[datetime]:
