@@ -2,18 +2,21 @@
 
 import asyncio
 import logging
+import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
 from typing import Any, TypeVar
 
 from agents.attempt import Attempt
 from agents.folder import Folder
-from agents.links import Link
-from agents.machine import boot_id
+from agents.links import Dismissed, Link, TryAgain
+from agents.machine import boot_id, host_timezone
 from agents.outbox import Outbox
 from agents.turn import Stop
+from agents.users import usable
 from agents.workshop import Workshop
 from scheduling import pulse
 from scheduling.messages import STOP_GRACE, Exchange, Hello, Orders
@@ -32,7 +35,10 @@ logger = logging.getLogger("rota.agent")
 
 
 class Agent:
-    def __init__(self, link: Link, folder: Folder, capacity: int) -> None:
+    def __init__(
+        self, link: Link, folder: Folder, capacity: int, users: Sequence[str] = ()
+    ) -> None:
+        self._users = users
         self._link, self._folder, self._capacity = link, folder, capacity
         self._loop = asyncio.get_running_loop()
         # The link has a thread to itself, so that a slow database holds up no step.
@@ -45,6 +51,7 @@ class Agent:
         self._progress_timer: asyncio.TimerHandle | None = None
         self._progress_due = False
         self._leaving = self._cut_off = False
+        self._dismissal: Dismissed | None = None
 
     @property
     def running(self) -> int:
@@ -55,16 +62,38 @@ class Agent:
         return self._leaving
 
     async def run(self) -> None:
-        hello = Hello(self._folder.identity, socket.gethostname(), self._capacity, boot_id())
+        """Raises `Dismissed`, once its steps have been stopped."""
         try:
-            await self._ask(self._link.greet, hello, self._folder.kept(), self._woken)
-            self._folder.forget_all()
-            while not await self._exchange():
-                await self._rest()
+            if await self._greet():
+                while not await self._exchange():
+                    await self._rest()
             await self._ask(self._link.close)
         finally:
             self._workshop.close()
             self._thread.shutdown(wait=False)
+        if self._dismissal:
+            raise self._dismissal
+
+    async def _greet(self) -> bool:
+        """Returns False if it was told to leave before the engine answered."""
+        machine = socket.gethostname(), self._capacity, boot_id(), host_timezone()
+        program = usable(self._users), version("rota"), os.getpid()
+        hello, stored = Hello(self._folder.identity, *machine, *program), self._folder.kept()
+        cause = ""
+        while not self._leaving:
+            try:
+                await self._ask(self._link.greet, hello, stored, self._woken)
+            except TryAgain as error:
+                if cause != str(error):
+                    logger.warning("Cannot start work yet, and will keep trying. %s", error)
+                cause = str(error)
+                await asyncio.sleep(_RETRY)
+            else:
+                if cause:
+                    logger.info("Reached the engine")
+                self._folder.forget_all()
+                return True
+        return False
 
     def leave(self, patience: timedelta) -> None:
         """Takes no more work, and cancels what is still running after `patience`."""
@@ -82,6 +111,10 @@ class Agent:
         message, asked = self._message(), datetime.now(UTC)
         try:
             orders = await self._ask(self._link.exchange, message)
+        except Dismissed as error:
+            self._dismissal, self._cut_off = error, True
+            self.leave(timedelta())
+            self._keep_results()
         except Exception as error:  # work goes on, whatever is wrong at the other end
             if not self._cut_off:
                 logger.warning("Cannot reach the engine, and will keep trying: %r", error)

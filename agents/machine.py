@@ -1,6 +1,9 @@
 import os
 from pathlib import Path
 
+import platformdirs
+import tzlocal
+
 _LINUX_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
 
@@ -15,3 +18,18 @@ def boot_id() -> str:
 
 def default_capacity() -> int:
     return 2 * (os.cpu_count() or 1)
+
+
+def home() -> Path:
+    chosen = os.environ.get("ROTA_HOME") or platformdirs.user_data_dir("rota")
+    return Path(chosen).expanduser().absolute()
+
+
+def host_timezone() -> str:
+    """The machine's zone. Django overwrites TZ, so child processes are handed the answer."""
+    if "ROTA_HOST_TIMEZONE" not in os.environ:
+        try:
+            os.environ["ROTA_HOST_TIMEZONE"] = tzlocal.get_localzone_name() or "UTC"
+        except (LookupError, ValueError):
+            os.environ["ROTA_HOST_TIMEZONE"] = "UTC"
+    return os.environ["ROTA_HOST_TIMEZONE"]

@@ -13,6 +13,8 @@ Run the service
   serve            the whole product: console, scheduler and agent
   web, scheduler, agent
                    one of those processes alone
+  agent --url URL  a private agent, on another machine
+  agents           add, list and revoke private agents and Celery fleets
   createsuperuser  add an administrator
   changepassword   change a user's password
   upgrade          create or upgrade the database, and do nothing else
@@ -52,6 +54,11 @@ def _dispatch(command: str, *arguments: str) -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     # At Python's default, 40% of a large `apply` is spent looking for cycles among live objects.
     gc.set_threshold(100_000)
+    if command == "agent" and any(each.partition("=")[0] == "--url" for each in arguments):
+        from agents import private
+
+        private.main(arguments)
+        return
     os.environ["DJANGO_SETTINGS_MODULE"] = "console.settings"
 
     import django

@@ -6,8 +6,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
-import platformdirs
-import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
 # A frozen or vanished client must not keep its locks.
@@ -24,11 +22,6 @@ _SQLITE_OPTIONS = {
     "timeout": 30,
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
 }
-
-
-def home() -> Path:
-    chosen = os.environ.get("ROTA_HOME") or platformdirs.user_data_dir("rota")
-    return Path(chosen).expanduser().absolute()
 
 
 def database(home: Path) -> dict[str, Any]:
@@ -59,13 +52,3 @@ def public_url() -> str:
     if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
         raise ImproperlyConfigured("ROTA_URL must look like https://rota.example.com.")
     return url
-
-
-def host_timezone() -> str:
-    """The machine's zone. Django overwrites TZ, so child processes are handed the answer."""
-    if "ROTA_HOST_TIMEZONE" not in os.environ:
-        try:
-            os.environ["ROTA_HOST_TIMEZONE"] = tzlocal.get_localzone_name() or "UTC"
-        except (LookupError, ValueError):
-            os.environ["ROTA_HOST_TIMEZONE"] = "UTC"
-    return os.environ["ROTA_HOST_TIMEZONE"]

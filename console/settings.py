@@ -2,13 +2,14 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from agents import machine
 from console import configuration
 
-ROTA_HOME = configuration.home()
+ROTA_HOME = machine.home()
 ROTA_URL = configuration.public_url()
 # For links in alerts when there is no public address. `rota serve` tells its processes.
 ROTA_SERVED_URL = os.environ.get("ROTA_SERVED_URL", "http://127.0.0.1:8000")
-ROTA_HOST_TIMEZONE = configuration.host_timezone()
+ROTA_HOST_TIMEZONE = machine.host_timezone()
 ROTA_EMAIL_URL = os.environ.get("ROTA_EMAIL_URL", "")
 ROTA_ALLOWED_NETWORKS = os.environ.get("ROTA_ALLOWED_NETWORKS", "")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import connections
 
-from agents.management.commands.agent import add_capacity
+from agents.running import add_capacity
 from console.service.address import add_address, listen, served_url, welcome
 from console.service.supervisor import Supervisor, Ward
 from scheduling.management.base import RotaCommand
