@@ -6,6 +6,14 @@ from typing import Protocol
 from scheduling.messages import Exchange, Hello, Orders, Report
 
 
+class TryAgain(Exception):
+    """The engine is out of reach, or not ready for this agent."""
+
+
+class Dismissed(Exception):
+    """The engine will take nothing more from this process."""
+
+
 class Link(Protocol):
     def greet(self, hello: Hello, stored: list[Report], on_work: Callable[[], None]) -> None:
         """From then on, `on_work` is called from some thread when there may be orders."""
