@@ -49,6 +49,8 @@ class StepsForm(ProjectForm[S]):
             return StepField(self, name, slot)
         if key_of(name) == "connection" and not self._connections:
             slot = replace(slot, description="Add one on the project's Connections tab first.")
+        if key_of(name) == "kwargs":
+            slot = replace(slot, title="Keywords")
         if key_of(name) == "args":
             slot = replace(slot, description=f"Each is JSON, or else text. {slot.description}")
         return super().field(name, slot)

@@ -18,10 +18,10 @@ def ask(
     request: HttpRequest,
     form: SpecForm[S],
     act: Callable[[S], HttpResponse],
-    wording: Mapping[str, str],
+    wording: Mapping[str, Any],
     initial: Mapping[str, Any] = {},
 ) -> HttpResponse:
-    """`wording` gives its `title`, its `text` and its button's `verb`."""
+    """`wording` gives its `title`, its `text`, its button's `verb` and any `pauses` to name."""
     if is_answer(request):
         with form.receive(request.POST).showing_problems():
             return act(form.parse())

@@ -8,6 +8,7 @@ from console.forms import SpecForm
 from console.pages import dialogs
 from console.pages.acting import Question, action, confirm, go_to, toast
 from console.pages.requests import actor
+from console.pages.starting import Target
 from scheduling.actions import restarts, runs
 from scheduling.models import Run
 
@@ -31,6 +32,7 @@ def restart(request: HttpRequest, pk: int) -> HttpResponse:
         "title": f"Restart run #{run.pk} of “{run.job or run.operation}”",
         "text": "The new run has the same values, business date and window.",
         "verb": "Restart",
+        "pauses": Target(run.job or run.operation, run.environment).pauses,
     }
     form = SpecForm(restarts.Restart, choices={"start": starts, "revision": revisions})
     return dialogs.ask(request, form, act, wording)

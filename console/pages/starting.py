@@ -38,7 +38,11 @@ class Target:
 
     @cached_property
     def pauses(self) -> list[str]:
-        return list(map(str, Switches([self.thing]).holding(self.thing)))
+        # An operation belongs to no environment, so that has to be asked as well.
+        things = self.environment, self.thing
+        switches = Switches(things)
+        holds = {hold.pause.pk: hold for thing in things for hold in switches.holding(thing)}
+        return list(map(str, holds.values()))
 
     @cached_property
     def under_way(self) -> list[Run]:

@@ -3,10 +3,11 @@
 import { on } from "./events.js";
 
 const QUARTERS = 96;
-const list = document.getElementById("quarter-hours");
+// Found when needed, since a dialog brings its own.
+const picker = () => document.getElementById("quarter-hours");
 const twoDigits = (number) => String(number).padStart(2, "0");
 const written = (quarter) => `${twoDigits(Math.floor(quarter / 4))}:${twoDigits(15 * (quarter % 4))}`;
-const close = () => list.hidePopover();
+const close = () => picker()?.hidePopover();
 
 // A fraction when the time falls between two quarters.
 function quarterOf(input) {
@@ -20,6 +21,7 @@ function choose(input, text) {
 }
 
 function open(input) {
+  const list = picker();
   const options = Array.from({ length: QUARTERS }, (_, quarter) => {
     const option = document.createElement("div");
     Object.assign(option, { className: "nav-item", role: "option", textContent: written(quarter) });

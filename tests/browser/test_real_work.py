@@ -48,6 +48,13 @@ def test_an_operation_is_reordered_given_a_profile_run_and_restarted(page, servi
     expect(page.locator("#resulting li").first).to_contain_text("prepare")
     press(page, "Create profile")
 
+    press(page, "Set the mark in default")
+    page.get_by_label("Loaded up to", exact=True).fill("2021-01-01")
+    page.get_by_label("time of day").click()
+    page.get_by_role("option", name="00:30").click()
+    confirm(page, "Set mark")
+    expect(page.locator("#marks")).to_contain_text("1 Jan 2021 00:30 CET")
+
     press(page, "Run now")
     page.get_by_label("Override profile").select_option("big")
     expect(page.locator("[id='line-values.SIZE']")).to_contain_text("5000")

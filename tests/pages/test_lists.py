@@ -25,6 +25,9 @@ QUERIES = {
     "/operations/{operation}/": 18,
     "/schedules/{schedule}/": 13,
     "/schedules/{schedule}/edit/": 13,
+    "/operations/{operation}/edit/": 7,
+    "/schedules/{schedule}/add/": 10,
+    "/jobs/{job}/edit/": 16,
     "/jobs/{job}/": 14,
 }
 

@@ -5,6 +5,7 @@ import pytest
 
 from scheduling.actions.operations import save_operation
 from scheduling.actions.starting import run_operation
+from scheduling.actions.toggles import switch_off
 from scheduling.engine.rescue import AGENT_SILENT
 from scheduling.messages import Chunk, StepResult
 from scheduling.models import Mark, Run
@@ -96,3 +97,8 @@ def test_a_mark_is_set_in_the_viewers_zone_and_cleared(visitor):
     assert "Set by ada" in visitor.open(page).text_of("marks")
     visitor.confirm(f"{url}clear/")
     assert "None yet" in visitor.open(page).text_of("marks")
+
+
+def test_restarting_names_the_pause_that_it_overrules(visitor, failed):
+    switch_off(failed.operation, by=ADMIN, reason="under repair")
+    assert "under repair" in Dialog(visitor, f"/runs/{failed.pk}/restart/").page.text_of("paused")

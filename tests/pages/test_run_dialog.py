@@ -132,3 +132,9 @@ def test_lists_show_and_filter_by_environment_once_there_are_two(visitor):
         page = visitor.open(url + query)
         assert page.row_ids() == [row.pk]
         assert "staging" in page.text_of(f"row-{row.pk}")
+
+
+def test_an_operation_asks_before_it_runs_in_an_environment_that_is_off(visitor):
+    switch_off(Environment.objects.get(), by=ADMIN, reason="moving house")
+    assert "moving house" in visitor.press(f"/operations/{make_operation().pk}/run/")
+    assert not Run.objects.exists()
