@@ -1,6 +1,6 @@
 """The admit pass: the one place that decides whether a waiting run may go ahead."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from scheduling import clock
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.engine.lanes import Decision, Lane
+from scheduling.engine.lanes import IN_LINE, Decision, Lane, admission
 from scheduling.engine.lines import lines_of
 from scheduling.engine.live_runs import LiveRun, place_newcomers, read_live
 from scheduling.engine.pauses import Pauses
@@ -77,8 +77,15 @@ def _decide(runs: list[LiveRun], lanes: Lanes, now: datetime) -> Iterator[tuple[
     """A run takes its place against overlap and in its queue together, or takes neither."""
     lines = lines_of(runs)
     staffed = set(staffed_groups(now)) if any(run.named_queue for run in runs) else None
+    rivals = Counter(run.operation_id for run in runs)
     for run in runs:
-        lane, line = lanes[run.operation_id, run.environment_id], lines.get(run.queue_id)
+        key, line = (run.operation_id, run.environment_id), lines.get(run.queue_id)
+        # Nearly every run is alone, and a lane for each would be most of this pass's cost.
+        is_alone = rivals[run.operation_id] == 1 and key not in lanes and not line
+        if is_alone and staffed is None and run.reason_code != IN_LINE:
+            yield run, admission(run, now)
+            continue
+        lane = lanes[key]
         if run.id in lane.replaced:
             continue
         decision: Decision = {}

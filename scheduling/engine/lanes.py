@@ -73,12 +73,7 @@ class Lane:
             self._backlogs[run.job_id] += _is_backlog(run)
             return {"reason_code": IN_QUEUE, "reason": obstacle}
         self.enter(run)
-        return {
-            "reason_code": "no_slot",
-            "reason": "Waiting for a free slot on an agent.",
-            "admitted": True,
-            "ready_at": run.ready_at(now),
-        }
+        return admission(run, now)
 
     def _line_up(self, run: LiveRun) -> None:
         self._in_line.add(run)
@@ -97,6 +92,15 @@ class Lane:
         if run.copy or self._backlogs[run.job_id] < MOST_WAITING:
             return None
         return skipped("backlog", f"the job already had {MOST_WAITING} runs waiting", now)
+
+
+def admission(run: LiveRun, now: datetime) -> Decision:
+    return {
+        "reason_code": "no_slot",
+        "reason": "Waiting for a free slot on an agent.",
+        "admitted": True,
+        "ready_at": run.ready_at(now),
+    }
 
 
 def _past_deadline(run: LiveRun, blocker: LiveRun | None, now: datetime) -> Decision | None:
