@@ -37,9 +37,9 @@ def test(request: HttpRequest, kind: type[Job | Project], pk: int) -> HttpRespon
     address = request.GET.get("to", "")
     if not shown or address not in dict(shown.targets):
         raise Http404
+    project = thing.project if kind is Job else thing
     if address == TASK and shown.rule.task is not None:
-        project = thing.project if kind is Job else thing
         task = open_test_task(project, shown.rule.task, by=actor(request))
         return toast(request, "Opened a test task.", link=reverse("task", args=[task.pk]))
-    send_test(address, by=actor(request))
+    send_test(address, by=actor(request), within=project)
     return toast(request, f"Sent a test: {dict(shown.targets)[address]}.")

@@ -6,9 +6,15 @@ from console.lists import Empty, Listing
 from console.pages.acting import Question, action, confirm, counted, toast
 from console.pages.requests import actor, number
 from console.tables import tasks
-from scheduling.actions.tasks import comment_on_task, release_task, resolve_tasks, take_task
+from scheduling.actions.tasks import (
+    comment_on_task,
+    inbox_of,
+    release_task,
+    resolve_tasks,
+    take_task,
+)
 from scheduling.engine.alerts.letters import log_tail
-from scheduling.models import Run, Task, User
+from scheduling.models import Run, Task
 from scheduling.shapes import Invalid
 
 _EMPTY = Empty(
@@ -21,11 +27,11 @@ _TABS = {"Mine": "tasks", "All open": "tasks-open", "Resolved": "tasks-resolved"
 
 
 def index(request: HttpRequest, shelf: str = "mine") -> HttpResponse:
-    assert isinstance(request.user, User)
+    visible = actor(request).visible(Task.objects.all())
     rows, table, empty = {
-        "mine": (Task.objects.inbox_of(request.user), tasks.TaskTable, _EMPTY),
-        "open": (Task.objects.open().filter(digest=None), tasks.TaskTable, _EMPTY),
-        "resolved": (Task.objects.exclude(resolved_at=None), tasks.ResolvedTable, _NONE_RESOLVED),
+        "mine": (inbox_of(actor(request)), tasks.TaskTable, _EMPTY),
+        "open": (visible.open().filter(digest=None), tasks.TaskTable, _EMPTY),
+        "resolved": (visible.exclude(resolved_at=None), tasks.ResolvedTable, _NONE_RESOLVED),
     }[shelf]
     context = {
         "title": "Tasks",
@@ -42,7 +48,7 @@ def count(request: HttpRequest) -> HttpResponse:
 
 
 def show(request: HttpRequest, pk: int, problem: str = "") -> HttpResponse:
-    task = get_object_or_404(tasks.rows(Task.objects.select_related("project", "job")), pk=pk)
+    task = _visible(request, pk)
     run = Run.objects.filter(pk=task.run_id).first() if task.run_id else None
     context = {
         "title": task.title,
@@ -66,7 +72,7 @@ def comment(request: HttpRequest, pk: int) -> HttpResponse:
     """A refused comment is shown again at this address, which then has to answer refreshes."""
     if request.method != "POST":
         return show(request, pk)
-    task = get_object_or_404(Task, pk=pk)
+    task = _visible(request, pk)
     try:
         comment_on_task(task, request.POST.get("comment", ""), by=actor(request))
     except Invalid as error:
@@ -76,7 +82,7 @@ def comment(request: HttpRequest, pk: int) -> HttpResponse:
 
 @action
 def take(request: HttpRequest, pk: int) -> HttpResponse:
-    task = get_object_or_404(Task, pk=pk)
+    task = _visible(request, pk)
     if task.taken_by and task.taken_by != request.user:
         text = f"{task.taken_by.username} has taken it already."
         confirm(request, Question("Take over this task?", text, "Take over"))
@@ -86,7 +92,7 @@ def take(request: HttpRequest, pk: int) -> HttpResponse:
 
 @action
 def release(request: HttpRequest, pk: int) -> HttpResponse:
-    task = get_object_or_404(Task, pk=pk)
+    task = _visible(request, pk)
     release_task(task, by=actor(request))
     return toast(request, f"“{task}” is back in its assignees' inboxes.")
 
@@ -95,3 +101,9 @@ def release(request: HttpRequest, pk: int) -> HttpResponse:
 def resolve(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     ids = [pk] if pk else [each for text in request.POST.getlist("id") if (each := number(text))]
     return toast(request, f"Resolved {counted(resolve_tasks(ids, by=actor(request)), 'task')}.")
+
+
+def _visible(request: HttpRequest, pk: int) -> Task:
+    """A task about delivery is in no project, and so is for administrators alone."""
+    rows = tasks.rows(Task.objects.select_related("project", "job"))
+    return get_object_or_404(actor(request).visible(rows), pk=pk)

@@ -8,7 +8,7 @@ from scheduling.engine import sql
 from scheduling.engine.alerts.desk import Desk, Matter
 from scheduling.engine.alerts.letters import Letter, link_to
 from scheduling.engine.alerts.sending import prepare
-from scheduling.models import Message, Project, Task
+from scheduling.models import Message, Project, Role, Task
 from scheduling.shapes import Invalid
 from scheduling.specs.alerts import Assignees
 
@@ -16,8 +16,9 @@ PATIENCE_SECONDS = 30
 _TITLE = "A test of alerts"
 
 
-def send_test(address: str, *, by: Actor) -> None:
-    by.require_administrator()
+def send_test(address: str, *, by: Actor, within: Project | None = None) -> None:
+    """`within` is the project whose rules name the address."""
+    by.require(Role.EDITOR, within)
     body = f"{by.name} sent this test. Nothing is wrong.\n\n{link_to('/')}"
     send = prepare(address, [Letter(Message.Tone.INFO, _TITLE, body)])
     errors = [f"The server gave no answer within {PATIENCE_SECONDS} seconds."]
@@ -29,7 +30,7 @@ def send_test(address: str, *, by: Actor) -> None:
 
 
 def open_test_task(project: Project, assignees: Assignees, *, by: Actor) -> Task:
-    by.require_administrator()
+    by.require(Role.EDITOR, project)
     with sql.engine_lock():
         now = clock.now()
         key, reason = f"test {project.pk} {now}", f"{by.name} opened this test. Nothing is wrong."

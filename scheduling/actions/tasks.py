@@ -1,23 +1,28 @@
-"""What people do with tasks. It needs no administrator: a task is its assignees' to handle."""
+"""What people do with tasks: a project's operators, and those whom a task names."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from scheduling import clock
-from scheduling.actions.actor import Actor, Denied
+from scheduling.actions.actor import Actor
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.alerts.desk import close_empty_digests
-from scheduling.models import Task, TaskComment
+from scheduling.models import Role, Task, TaskComment
 from scheduling.models.tasks import TaskQuerySet
 from scheduling.shapes import Description, Invalid, Spec
 
 
 class _Comment(Spec):
     comment: Description
+
+
+def inbox_of(actor: Actor) -> TaskQuerySet:
+    assert actor.user is not None
+    return actor.visible(Task.objects.inbox_of(actor.user))
 
 
 def take_task(task: Task, *, by: Actor) -> None:
@@ -54,11 +59,10 @@ def resolve_tasks(task_ids: Collection[int], *, by: Actor) -> int:
 @contextmanager
 def _handling(task_ids: Collection[int], by: Actor) -> Iterator[tuple[TaskQuerySet, datetime]]:
     tasks = Task.objects.filter(pk__in=sql.each(task_ids))
-    if by.user and tasks.exclude(pk__in=tasks.meant_for(by.user).values("pk")).exists():
-        try:
-            by.require_administrator()
-        except Denied:
-            raise Denied("Only its assignees or an administrator may handle this task.") from None
+    named = tasks.naming(by.user) if by.user and by.highest >= Role.OPERATOR else tasks.none()
+    is_named = Exists(named.filter(pk=OuterRef("pk")))
+    for project_id, is_theirs in tasks.values_list("project", is_named).distinct():
+        by.require(Role.VIEWER if is_theirs else Role.OPERATOR, project_id)
     with sql.engine_lock():
         yield tasks, clock.now()
         announce(Topic.TASKS)

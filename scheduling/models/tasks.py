@@ -11,20 +11,19 @@ class TaskQuerySet(models.QuerySet["Task"]):
     def open(self) -> "TaskQuerySet":
         return self.filter(resolved_at=None)
 
-    def meant_for(self, user: User) -> "TaskQuerySet":
-        """Assigned to them, to a group of theirs or to nobody."""
-        users = Task.users.through.objects.filter(task=OuterRef("pk"))
-        groups = Task.groups.through.objects.filter(task=OuterRef("pk"))
-        return self.filter(
-            Q(taken_by=user)
-            | Exists(users.filter(user=user))
-            | Exists(groups.filter(group__user=user))
-            | (~Exists(users) & ~Exists(groups))
-        )
+    def naming(self, user: User) -> "TaskQuerySet":
+        """Assigned to them, or to a group of theirs."""
+        return self.filter(_assigned({"user": user}, {"group__user": user}))
 
     def inbox_of(self, user: User) -> "TaskQuerySet":
-        untaken = Q(taken_by=None, digest=None)
-        return self.open().meant_for(user).filter(untaken | Q(taken_by=user))
+        theirs = _assigned({"user": user}, {"group__user": user}) | ~_assigned({}, {})
+        return self.open().filter(Q(taken_by=user) | Q(theirs, taken_by=None, digest=None))
+
+
+def _assigned(users: dict[str, User], groups: dict[str, User]) -> Q:
+    return Q(Exists(Task.users.through.objects.filter(task=OuterRef("pk"), **users))) | Q(
+        Exists(Task.groups.through.objects.filter(task=OuterRef("pk"), **groups))
+    )
 
 
 class Task(models.Model):

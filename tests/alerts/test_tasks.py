@@ -3,16 +3,19 @@ from django.contrib.auth.models import Group
 
 from scheduling.actions import Actor, Denied
 from scheduling.actions.tasks import release_task, resolve_tasks, take_task
-from scheduling.models import Task, User
+from scheduling.models import Membership, Role, Task, User
 from scheduling.shapes import Invalid
 from tests.alerts.support import notice_all, open_tasks, play
-from tests.support.factories import make_job, make_jobs, make_schedule
+from tests.pages.visitor import Visitor
+from tests.support.factories import make_job, make_jobs, make_project, make_schedule
 
 
 @pytest.fixture
 def people(db):
     bob, cy, di = (User.objects.create_user(name) for name in ("bob", "cy", "di"))
     Group.objects.create(name="ops").user_set.add(bob, cy)
+    for person in (bob, cy, di):
+        Membership.objects.create(project=make_project(), user=person, role=Role.VIEWER)
     return bob, cy, di
 
 
@@ -42,9 +45,27 @@ def test_a_task_is_in_its_assignees_inboxes_until_one_takes_it(job, people):
 
 
 def test_a_task_whose_assignees_have_left_is_for_everybody(job, people, agent):
-    User.objects.exclude(username="di").update(is_active=False)
+    User.objects.filter(username="bob").update(is_active=False)
+    Membership.objects.filter(user__username="cy").delete()
     play(job, agent, "succeeded", "failed")
     assert inboxes(people[2:]) == [1]
+
+
+def test_a_task_is_seen_and_handled_only_within_its_project(people, agent, client):
+    play(make_job(), agent, "failed")
+    play(make_job("secret", project=make_project("other")), agent, "failed")
+    own, other = Task.objects.order_by("pk")
+    client.force_login(people[0])
+    visitor = Visitor(client)
+    for path in ("/tasks/", "/tasks/open/"):
+        page = visitor.open(path)
+        assert (len(page.row_ids()), page.text_of("inbox-count")) == (1, "1 open")
+    assert client.get(f"/tasks/{other.pk}/").status_code == 404
+    assert "needs the role of operator" in visitor.press(f"/tasks/{own.pk}/resolve/")
+    Membership.objects.update(role=Role.OPERATOR)
+    visitor.press("/tasks/resolve/", id=[other.pk])
+    visitor.press("/tasks/resolve/", id=[own.pk])
+    assert open_tasks() == [("other/secret failed", 1)]
 
 
 def test_a_task_is_taken_discussed_and_resolved_and_a_repeat_opens_another(job, visitor, agent):

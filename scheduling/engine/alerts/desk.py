@@ -3,20 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
 
-from django.contrib.auth.models import Group
 from django.db.models import Count, Exists, OuterRef
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.models import Task, User
+from scheduling.models import Membership, Task, User
 from scheduling.specs.alerts import Assignees
 
 # A project's further tasks in a minute are gathered under one.
 MOST_PER_MINUTE = 10
 _DIGEST = "digest"
+_LINKS = ((Task.users.through, "user_id"), (Task.groups.through, "group_id"))
 
 
 class Matter(NamedTuple):
@@ -120,15 +121,30 @@ def _names(matter: Matter) -> tuple[list[str], list[str]]:
 
 
 def _insert(new: Sequence[tuple[Task, Matter]]) -> None:
-    """A name that has gone is passed over: with none left, the task is for everybody."""
+    """Who cannot see the project is passed over: with nobody left, the task is for everybody."""
     sql.save([task for task, _ in new])
-    named = [(task.pk, _names(matter)) for task, matter in new]
-    users = User.objects.filter(is_active=True).values_list("username", "pk")
-    groups = Group.objects.filter(user__is_active=True).values_list("name", "pk")
-    for side, (link, column, known) in enumerate(
-        [(Task.users.through, "user_id", users), (Task.groups.through, "group_id", groups)]
-    ):
-        if wanted := [(pk, name) for pk, names in named for name in names[side]]:
-            ids = dict(known)
-            rows = [{"task_id": pk, column: ids[name]} for pk, name in wanted if name in ids]
-            sql.insert(link, rows)
+    named = [(task, names) for task, matter in new if any(names := _names(matter))]
+    if not named:
+        return
+    rows = User.objects.filter(is_active=True).values_list(
+        "pk", "username", "is_superuser", "groups", "groups__name"
+    )
+    members = Membership.objects.filter(project__in=sql.each({t.project_id or 0 for t, _ in named}))
+    admitted = {
+        (project, user or colleague)
+        for project, user, colleague in members.values_list("project", "user", "group__user")
+    }
+
+    @cache
+    def audience(project_id: int | None) -> tuple[dict[str, int], dict[str, int]]:
+        seeing = [row for row in rows if row[2] or (project_id, row[0]) in admitted]
+        return {row[1]: row[0] for row in seeing}, {row[4]: row[3] for row in seeing}
+
+    for side, (link, column) in enumerate(_LINKS):
+        links = [
+            {"task_id": task.pk, column: pk}
+            for task, names in named
+            for name in names[side]
+            if (pk := audience(task.project_id)[side].get(name))
+        ]
+        sql.insert(link, links)
