@@ -20,6 +20,13 @@ class Absent(NamedTuple):
         return Q(agent_group__in=self.groups) | Q(pinned_agent__in=sql.each(self.agents))
 
 
+def attended(now: datetime) -> Q:
+    """The runs that some agent is there to take."""
+    working = Agent.objects.working(now)
+    shared = Q(pinned_agent=None, agent_group__in=working.values("group"))
+    return shared | Q(pinned_agent__in=working)
+
+
 def first_in_line(primary_id: int | None, present: Collection[int]) -> int | None:
     """The primary, and after it the others in the order in which they were added."""
     return primary_id if primary_id in present else min(present, default=None)

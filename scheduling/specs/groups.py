@@ -9,7 +9,7 @@ BUILT_IN_GROUP = "built-in"
 SHARED_USERS = "Projects that share an OS user on an agent can read each other's secrets."
 
 
-class GroupSpec(Reserve, Named):
+class GroupSettings(Reserve, Named):
     timezone: Zone = Field(
         "UTC",
         title="Time zone",
@@ -22,4 +22,7 @@ class GroupSpec(Reserve, Named):
         None, title="Primary", description="Runs the jobs that are set to “only on the primary”."
     )
     all_projects: bool = Field(False, title="Grant to every project", description=SHARED_USERS)
+
+
+class GroupSpec(GroupSettings):
     projects: tuple[Name, ...] = Field((), title="Granted to", description=SHARED_USERS)
