@@ -12,8 +12,8 @@ from scheduling.engine import sql
 from scheduling.engine.lanes import IN_LINE, Decision, Lane, admission
 from scheduling.engine.lines import lines_of
 from scheduling.engine.live_runs import LiveRun, place_newcomers, read_live
+from scheduling.engine.muster import attended
 from scheduling.engine.pauses import Pauses
-from scheduling.engine.presence import staffed_groups
 from scheduling.engine.queues import queue_name
 from scheduling.engine.replacing import replaces, stop_replaced
 from scheduling.models import Run, RunState
@@ -25,7 +25,7 @@ Lanes = dict[tuple[int, int], Lane]
 def admit(now: datetime) -> None:
     """Admits, skips or explains each unadmitted run that an agent could take."""
     # A run in a queue holds those behind it even while it has no agent.
-    concerned = Q(agent_group__in=staffed_groups(now)) | Q(named__isnull=False)
+    concerned = attended(now) | Q(named__isnull=False)
     unadmitted = Run.objects.unadmitted().alias(named=queue_name()).filter(concerned, retry_at=None)
     rested = Run.objects.filter(retry_at__lte=now)
     if not (retrying := rested.exists()) and not unadmitted.exists():
@@ -76,7 +76,8 @@ def _lanes_of(candidates: list[LiveRun]) -> Lanes:
 def _decide(runs: list[LiveRun], lanes: Lanes, now: datetime) -> Iterator[tuple[LiveRun, Decision]]:
     """A run takes its place against overlap and in its queue together, or takes neither."""
     lines = lines_of(runs)
-    staffed = set(staffed_groups(now)) if any(run.named_queue for run in runs) else None
+    queued = Run.objects.filter(pk__in=sql.each([run.id for run in runs if run.named_queue]))
+    staffed = set(queued.filter(attended(now)).values_list("pk", flat=True))
     rivals = Counter(run.operation_id for run in runs)
     for run in runs:
         key, line = (run.operation_id, run.environment_id), lines.get(run.queue_id)
@@ -89,7 +90,7 @@ def _decide(runs: list[LiveRun], lanes: Lanes, now: datetime) -> Iterator[tuple[
         if run.id in lane.replaced:
             continue
         decision: Decision = {}
-        if staffed is None or run.agent_group_id in staffed:
+        if not run.named_queue or run.id in staffed:
             decision = lane.decide(run, line.obstacle() if line else "", now)
             yield run, decision
         if line and "admitted" in decision:

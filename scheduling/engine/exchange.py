@@ -5,14 +5,15 @@ from datetime import datetime
 from django.db import transaction
 
 from scheduling.changes import Topic, announce
-from scheduling.engine import cues, sql
+from scheduling.engine import sql
+from scheduling.engine.arrivals import welcome
 from scheduling.engine.briefing import brief
 from scheduling.engine.children import tend
 from scheduling.engine.finish import finish
 from scheduling.engine.rescue import lose
 from scheduling.engine.reserve import claimable
 from scheduling.messages import Exchange, Hello, Orders, Report
-from scheduling.models import Agent, AgentGroup, Attempt, Cue
+from scheduling.models import Agent, AgentGroup, Attempt
 from scheduling.models.groups import BUILT_IN_GROUP
 from scheduling.specs.named import free_name
 
@@ -39,14 +40,11 @@ def settle_in(agent: Agent, hello: Hello, now: datetime) -> None:
     if agent.identity == hello.identity:
         abandoned = Attempt.objects.filter(agent=agent, finished_at=None)
         lose(abandoned, "agent_died", "its agent stopped while it was running", now)
-    booted = not agent.group.agents.filter(boot_id=hello.boot_id).exists()
+    earlier_boot_id = agent.boot_id
     for fact in _FACTS:
         setattr(agent, fact, getattr(hello, fact))
     agent.save(update_fields=_FACTS)
-    if booted and agent.can_run_jobs:
-        cues.fire(
-            Cue.objects.filter(kind=Cue.Kind.BOOT, job__environment__agent_group=agent.group), now
-        )
+    welcome(agent, earlier_boot_id, now)
 
 
 def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> Orders:

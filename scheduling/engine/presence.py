@@ -10,7 +10,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from scheduling.changes import Topic, announce
 from scheduling.models import Process
@@ -25,11 +25,6 @@ class Health:
 def health(now: datetime) -> Health:
     kinds = set(Process.objects.alive(now).values_list("kind", flat=True))
     return Health(Process.Kind.SCHEDULER in kinds, Process.Kind.AGENT in kinds)
-
-
-def staffed_groups(now: datetime) -> QuerySet[Process, int]:
-    agents = Process.objects.alive(now).filter(agent__can_run_jobs=True)
-    return agents.values_list("agent__group", flat=True)
 
 
 def _folder() -> Path:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef, Sum
+from django.db.models import Exists, OuterRef, Q, Sum
 
 from scheduling.models import Agent, AgentGroup, Attempt, Process, Run
 
@@ -20,6 +20,9 @@ def claimable(agent_id: int, room: int, now: datetime) -> list[int]:
     # One slot always stays open to routine work, or it would starve.
     free = max(1, capacity - group.reserved_slots) - routine.filter(agent__in=alive).count()
     ready = Run.objects.filter(agent_group=group, ready_at__isnull=False)
+    ready = ready.filter(Q(pinned_agent=None) | Q(pinned_agent=agent_id))
+    if group.acting_primary_id != agent_id:
+        ready = ready.filter(on_primary=False)
     ids = ready.order_by("ready_at", "pk").values_list("pk", flat=True)
     urgent = ids.filter(priority__gt=0)[:room]
     return [*urgent, *ids.filter(priority__lte=0)[: max(0, min(room, free))]]

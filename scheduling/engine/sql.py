@@ -136,12 +136,15 @@ def claim_runs(
                 WHERE agent_group_id =
                       (SELECT group_id FROM scheduling_agent WHERE id = %s AND can_run_jobs)
                   AND ready_at IS NOT NULL {allowed}
+                  AND (pinned_agent_id IS NULL OR pinned_agent_id = %s)
+                  AND (NOT on_primary OR EXISTS (
+                      SELECT 1 FROM scheduling_agentgroup WHERE acting_primary_id = %s))
                 ORDER BY ready_at, id LIMIT %s {skip_locked})
             UPDATE scheduling_run
             SET state = 'running', reason_code = '', reason = '', ready_at = NULL,
                 started_at = coalesce(started_at, %s)
             WHERE id IN (SELECT id FROM picked) RETURNING id""",
-        *(agent_id, limit, _plain(now)),
+        *(agent_id, agent_id, agent_id, limit, _plain(now)),
     )
     if claimed:
         _execute(

@@ -1,4 +1,4 @@
-"""The rule for missed times, applied to runs whose agent group has nobody alive."""
+"""The rule for missed times, applied to runs whose agent, or whole group, is away."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -10,25 +10,28 @@ from scheduling.engine import sql
 from scheduling.engine.admit import withdraw
 from scheduling.engine.due import JUST_DUE
 from scheduling.engine.missed import LATE, NO_AGENT, POLICIES, Span
-from scheduling.engine.presence import staffed_groups
-from scheduling.models import AgentGroup, Job, Origin, Run, RunState
+from scheduling.engine.muster import muster
+from scheduling.models import Job, Origin, Run, RunState
 from scheduling.models.runs import FROM_SCHEDULE
+
+_NOBODY_ALIVE = "Waiting: no agent is alive."
 
 
 def thin_stranded(now: datetime) -> None:
     """Leaves each job what its policy allows, so that an agent does not return to a pile."""
-    empty = list(AgentGroup.objects.exclude(pk__in=staffed_groups(now)))
+    absent = muster(now)
     # A run that waits for another, or within its starting deadline, does not wait for an agent.
     needs_only_an_agent = Q(reason_code__in=(JUST_DUE["reason_code"], NO_AGENT)) | (
         Q(admitted=True) & ~Q(start_by__gt=now)
     )
     stranded = Run.objects.filter(
-        needs_only_an_agent, state=RunState.WAITING, agent_group__in=empty, started_at=None
+        needs_only_an_agent, absent.runs(), state=RunState.WAITING, started_at=None
     )
     if not stranded.exists():
         return
     with sql.engine_lock():
-        changed = withdraw(stranded, NO_AGENT, "Waiting: no agent is alive.")
+        changed = withdraw(stranded.filter(pinned_agent=None), NO_AGENT, _NOBODY_ALIVE)
+        changed += withdraw(stranded, NO_AGENT, "Waiting: the one agent that may run it is away.")
         by_job: dict[int, list[Run]] = defaultdict(list)
         scheduled = stranded.filter(origin__in=FROM_SCHEDULE, copy=0).exclude(origin=Origin.HELD)
         columns = ("job_id", "due_at", "timezone", "missed_count", "request")

@@ -12,6 +12,11 @@ class AgentQuerySet(models.QuerySet["Agent"]):
     def in_service(self) -> "AgentQuerySet":
         return self.filter(revoked_at=None)
 
+    def working(self, now: datetime) -> "AgentQuerySet":
+        """Those that are there to take work."""
+        alive = Process.objects.alive(now).values("agent")
+        return self.filter(can_run_jobs=True, pk__in=alive)
+
 
 class Agent(models.Model):
     """Never deleted or renamed: attempts point at it, and definitions name it."""
