@@ -9,6 +9,7 @@ from console.routes import (
     alerts,
     calendars,
     environments,
+    groups,
     jobs,
     operations,
     pauses,
@@ -42,6 +43,7 @@ urlpatterns = [
     *queues.urlpatterns,
     *values.urlpatterns,
     *environments.urlpatterns,
+    *groups.urlpatterns,
     *alerts.urlpatterns,
     *administration.urlpatterns,
 ]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from scheduling.engine.places import Place, Places
 from scheduling.engine.replan import Terms, choose_zone
 from scheduling.models import Environment, Job, Organisation, ZoneSource
 from scheduling.recurrence import Timing
@@ -33,6 +34,7 @@ class Zones:
 
     def __init__(self) -> None:
         self._override = Organisation.get().timezone
+        self._places = Places()
         environments = Environment.objects.select_related("agent_group")
         self._default = environments.get(name=DEFAULT_ENVIRONMENT)
 
@@ -40,5 +42,9 @@ class Zones:
         group_zone = self._default.agent_group.timezone
         return ZoneInForce(*choose_zone(self._override, terms.timezone, group_zone))
 
-    def timing(self, terms: Terms, environment: Environment | None = None) -> Timing:
-        return terms.timing(self._override, (environment or self._default).agent_group.timezone)[0]
+    def timing(self, terms: Terms, job: Job | None = None) -> Timing:
+        """As a deployed job would follow it, or else one in the default environment."""
+        group_zone = self._default.agent_group.timezone
+        if job and job.plan:
+            group_zone = self._places.zone(Place.of(job.plan))
+        return terms.timing(self._override, group_zone)[0]

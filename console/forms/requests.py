@@ -6,6 +6,7 @@ from typing import Any
 
 from console.forms.field import Choices, Field
 from console.forms.form import S, SpecForm
+from console.forms.places import place_menus
 from console.forms.setting_values import SettingValues
 from console.forms.slots import Slot
 from scheduling.engine.holdings import read_holdings
@@ -38,6 +39,10 @@ class ProjectForm(SpecForm[S]):
     def operations(self) -> dict[str, Operation]:
         return {row.name: row for row in self.project.operations.order_by("name")}
 
+    @cached_property
+    def _places(self) -> dict[str, Choices]:
+        return place_menus(self.project)
+
     def operation_beside(self, name: str) -> OperationSpec | None:
         row = self.operations.get(self.text(beside(name, "operation")))
         return row.spec if row else None
@@ -47,6 +52,8 @@ class ProjectForm(SpecForm[S]):
             return {each: each for each in self.operations}
         if key_of(name) == "profile":
             return profile_menu(self.operation_beside(name))
+        if key_of(name) in ("agent", "agent_group"):
+            return self._places[key_of(name)]
         return super().choices_for(name)
 
     def on_change(self, name: str) -> str:

@@ -13,7 +13,7 @@ from console.pages.sections import show_list
 from console.tables import environments
 from console.templatetags.definitions import url_of
 from scheduling.actions.environments import delete_environment, save_environment
-from scheduling.models import Environment
+from scheduling.models import AgentGroup, Environment
 from scheduling.specs.environment import EnvironmentSpec
 
 _EMPTY = Empty("server-stack", "No environments", "A job runs in one environment.")
@@ -57,7 +57,7 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         }
     return editing.edit(
         request,
-        SpecForm(EnvironmentSpec),
+        SpecForm(EnvironmentSpec, choices={"agent_group": editing.names(AgentGroup.objects.all())}),
         initial=saved.spec.dump() if saved else {},
         save=lambda spec: save_environment(spec, by=actor(request), environment=saved),
         page=page,

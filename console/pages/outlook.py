@@ -83,8 +83,8 @@ def draft_terms(
 def _effects(saved: Schedule, terms: Terms, zones: Zones, now: datetime) -> dict[str, Any]:
     jobs = saved.jobs.filter(environment__deploys_on_save=True).order_by("name")
     effects = []
-    for job in jobs.select_related("plan", "environment__agent_group")[:_JOBS_SHOWN]:
-        timing = zones.timing(terms, job.environment)
+    for job in jobs.select_related("plan", "environment")[:_JOBS_SHOWN]:
+        timing = zones.timing(terms, job)
         effects.append(Effect(job, timing, timing.next_after(max(now, job.last_due_at or now))))
     count = jobs.count()
     return {"effects": effects, "affected": count, "unlisted": count - len(effects)}

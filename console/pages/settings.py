@@ -9,7 +9,8 @@ from scheduling.actions.zones import current_zones, save_zones
 from scheduling.specs.zones import ZonesSpec
 
 _CAUTION = (
-    "A job's zone is the override if there is one, else its schedule's, else its agent group's."
+    "A job's zone is the override if there is one, else its schedule's, else its agent group's,"
+    " which is set on the group's page."
     " Saving replans the jobs whose zone changes, and fires no time in the past."
 )
 

@@ -10,7 +10,3 @@ class ZonesSpec(Spec):
         title="The organisation's override",
         description="Every schedule is read in it, whatever its own zone. Usually left blank.",
     )
-    built_in_group: Zone = Field(
-        title="The built-in agent group's zone",
-        description="For schedules that name no zone, and for runs started by hand.",
-    )

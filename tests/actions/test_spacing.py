@@ -106,7 +106,7 @@ def test_an_operations_own_rule_replaces_the_projects():
 def test_a_zone_that_brings_jobs_together_is_refused(load):
     make_job(operation=load, schedule=make_schedule(cron=NIGHTLY, timezone="Asia/Tokyo"))
     with breach():
-        save_zones(ZonesSpec.parse({"override": "UTC", "built_in_group": "UTC"}), by=ADMIN)
+        save_zones(ZonesSpec.parse({"override": "UTC"}), by=ADMIN)
     assert Organisation.get().timezone == ""
 
 
