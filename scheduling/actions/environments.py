@@ -5,7 +5,7 @@ from scheduling.actions.releases import keep_as_releases
 from scheduling.models import AgentGroup, Environment, Job, Operation, ProjectValue
 from scheduling.models.runs import LIVE_STATES
 from scheduling.shapes import Invalid
-from scheduling.specs.environment import DeployMode, EnvironmentSpec
+from scheduling.specs.environment import EnvironmentSpec
 
 
 def save_environment(
@@ -16,10 +16,10 @@ def save_environment(
         return _put(change, change.current(environment) if environment else Environment(), spec)
 
 
-def set_deployment(change: Change, name: str, deploy: DeployMode) -> Environment:
+def set_keys(change: Change, name: str, stated: dict[str, str]) -> Environment:
     """For a file: creates the environment if there is none of this name."""
     saved = Environment.objects.filter(name=name).first()
-    fields = (saved.spec.dump() if saved else {"name": name}) | {"deploy": deploy}
+    fields = (saved.spec.dump() if saved else {"name": name}) | stated
     return _put(change, saved or Environment(), EnvironmentSpec.parse(fields))
 
 

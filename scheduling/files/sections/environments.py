@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from scheduling.actions.change import Change
-from scheduling.actions.environments import set_deployment
+from scheduling.actions.environments import set_keys
 from scheduling.actions.references import References
 from scheduling.files import values
 from scheduling.files.problems import Problems, mapping_of
@@ -12,14 +12,15 @@ from scheduling.files.sections.base import Section
 from scheduling.models import Environment, Project
 from scheduling.releases.proposals import environments_used_by
 from scheduling.shapes import Invalid, suggestion
-from scheduling.specs.environment import DeployMode, EnvironmentSpec
+from scheduling.specs.environment import EnvironmentSpec
+from scheduling.specs.groups import BUILT_IN_GROUP
 
-_DEPLOY = "deploy"
+_DEPLOY, _GROUP = "deploy", "agent_group"
 
 
 class Wish(NamedTuple):
-    # By name. None is for an environment that must exist already.
-    modes: dict[str, DeployMode | None]
+    # The keys that each states, by its name. Only `deploy` creates one.
+    stated: dict[str, dict[str, str]]
     values: values.Values
 
 
@@ -37,12 +38,12 @@ class Environments(Section[Wish]):
     def apply(self, change: Change, project: Project, wish: Wish) -> None:
         known = References(Environment.objects.all())
         with Problems() as problems:
-            for name, mode in wish.modes.items():
+            for name, stated in wish.stated.items():
                 with problems.under(self.key, name):
-                    if mode:
-                        set_deployment(change, name, mode)
-                    else:
+                    if _DEPLOY not in stated:
                         known.get(name)
+                    if stated:
+                        set_keys(change, name, stated)
         values.apply_values(change, project, wish.values)
 
     def prune(self, change: Change, project: Project, wish: Wish) -> None:
@@ -54,17 +55,20 @@ class Environments(Section[Wish]):
         for each in Environment.objects.filter(name__in=list(tree)) | environments_used_by(project):
             if not each.is_default:
                 tree[each.name] = {_DEPLOY: each.spec.deploy, **tree.get(each.name, {})}
+            if each.agent_group.name != BUILT_IN_GROUP:
+                tree.setdefault(each.name, {})[_GROUP] = each.agent_group.name
         return dict(sorted(tree.items()))
 
 
 def _read_entry(name: str, body: dict[str, Any], wish: Wish) -> None:
     with Problems() as problems:
         with problems.under():
-            spec = EnvironmentSpec.parse({"name": name, _DEPLOY: body.get(_DEPLOY)})
-            wish.modes[spec.name] = spec.deploy if _DEPLOY in spec.model_fields_set else None
-        for key in [key for key in body if key != _DEPLOY]:
+            own = {key: body.get(key) for key in (_DEPLOY, _GROUP)}
+            spec = EnvironmentSpec.parse({"name": name, **own})
+            wish.stated[spec.name] = spec.model_dump(include=set(own), exclude_unset=True)
+        for key in [key for key in body if key not in (_DEPLOY, _GROUP)]:
             with problems.under(key):
                 if key not in values.KINDS:
-                    hint = suggestion(key, [_DEPLOY, *values.KINDS])
+                    hint = suggestion(key, [_DEPLOY, _GROUP, *values.KINDS])
                     raise Invalid.at(message=f"There is no such key here.{hint}")
                 wish.values.update(values.read_values(key, name, body[key]))

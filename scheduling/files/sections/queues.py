@@ -1,18 +1,18 @@
-"""The widths of queues, and the slots that agent groups keep back."""
+"""The widths of queues."""
 
 from collections import defaultdict
 from datetime import datetime
 
 from scheduling.actions.change import Change
-from scheduling.actions.queues import put_reserve, put_widths
+from scheduling.actions.queues import put_widths
 from scheduling.actions.references import References
 from scheduling.engine.queues import QueueKey, named_by, queues_for
 from scheduling.files.problems import Problems, mapping_of
 from scheduling.files.sections.base import Section
-from scheduling.models import AgentGroup, Environment, Project, Queue
+from scheduling.models import Environment, Project, Queue
 from scheduling.shapes import Invalid
 from scheduling.specs.job import DEFAULT_ENVIRONMENT
-from scheduling.specs.queues import QueueSpec, Reserve
+from scheduling.specs.queues import QueueSpec
 
 
 class Queues(Section[list[QueueSpec]]):
@@ -64,27 +64,3 @@ def _entry(widths: dict[str, int]) -> dict[str, object]:
     usual = widths[DEFAULT_ENVIRONMENT]
     others = {name: width for name, width in sorted(widths.items()) if width != usual}
     return {"width": usual, **({"environments": others} if others else {})}
-
-
-class AgentGroups(Section[dict[str, Reserve]]):
-    key = "agent_groups"
-
-    def read(self, data: object) -> dict[str, Reserve]:
-        reserves = {}
-        with Problems() as problems:
-            for name, body in mapping_of(data).items():
-                with problems.under(name):
-                    reserves[name] = Reserve.parse(mapping_of(body))
-        return reserves
-
-    def apply(self, change: Change, project: Project, wish: dict[str, Reserve]) -> None:
-        groups = References(AgentGroup.objects.all())
-        for name, reserve in wish.items():
-            put_reserve(change, groups.get(name, self.key, name), reserve)
-
-    def prune(self, change: Change, project: Project, wish: dict[str, Reserve]) -> None:
-        """Groups stay as they are: all projects share them."""
-
-    def export(self, project: Project, now: datetime) -> object:
-        groups = AgentGroup.objects.filter(reserved_slots__gt=0).order_by("name")
-        return {group.name: Reserve(reserved_slots=group.reserved_slots).dump() for group in groups}
