@@ -23,13 +23,13 @@ def welcome(agent: Agent, earlier_boot_id: str, now: datetime) -> None:
         group.save(update_fields=["timezone"])
         refresh(Job.objects.filter(plan__agent_group=group), now)
         announce(Topic.DEFINITIONS)
-    if agent.boot_id != earlier_boot_id:
+    if agent.can_run_jobs and agent.boot_id != earlier_boot_id:
         cues.fire(Cue.objects.filter(_run_by(agent, now), kind=Cue.Kind.BOOT), now, agent.pk)
 
 
 def zone_of_agents(group: AgentGroup) -> str:
     """While they disagree it is the primary's, or stays as it is: one newcomer moves no job."""
-    told = group.agents.exclude(timezone="").order_by("pk")
+    told = group.agents.in_service().exclude(timezone="").order_by("pk")
     zones: dict[int | None, str] = dict(told.values_list("pk", "timezone"))
     if group.primary_id in zones:
         return zones[group.primary_id]
