@@ -8,6 +8,8 @@ class Topic(StrEnum):
     HEALTH = "health"
     TASKS = "tasks"
     OUTBOX = "outbox"
+    # For web servers: somebody may no longer be signed in.
+    SESSIONS = "sessions"
     # For schedulers: something waits to be planned or admitted.
     PLANNING = "planning"
     # For agents: there are runs to claim or to stop.

@@ -6,6 +6,7 @@ from scheduling.models.chains import Gathering
 from scheduling.models.definition import Definition, Scope
 from scheduling.models.environments import Deployment, Environment, Release
 from scheduling.models.groups import AgentGroup
+from scheduling.models.identities import Directory, DirectoryGroup, Identity
 from scheduling.models.jobs import Cue, Job, Plan, ZoneSource
 from scheduling.models.marks import Mark
 from scheduling.models.operations import Operation, Revision
@@ -15,6 +16,7 @@ from scheduling.models.projects import Project
 from scheduling.models.queues import Queue
 from scheduling.models.runs import Attempt, LogChunk, Origin, Run, RunState
 from scheduling.models.schedules import Calendar, Schedule
+from scheduling.models.second_factors import RecoveryCode, SecondFactor
 from scheduling.models.tasks import Task, TaskComment
 from scheduling.models.values import ProjectValue, ValueKind
 
@@ -28,8 +30,11 @@ __all__ = [
     "Cue",
     "Definition",
     "Deployment",
+    "Directory",
+    "DirectoryGroup",
     "Environment",
     "Gathering",
+    "Identity",
     "Job",
     "LogChunk",
     "Mark",
@@ -45,6 +50,7 @@ __all__ = [
     "Project",
     "ProjectValue",
     "Queue",
+    "RecoveryCode",
     "Release",
     "Restriction",
     "Revision",
@@ -53,6 +59,7 @@ __all__ = [
     "RunState",
     "Schedule",
     "Scope",
+    "SecondFactor",
     "Task",
     "TaskComment",
     "Trouble",
