@@ -3,15 +3,17 @@
 from datetime import datetime, timedelta
 from urllib.parse import unquote
 
+from django.conf import settings
 from django.db import connection as own_database
 
 from scheduling import clock
 from scheduling.actions.actor import Actor
 from scheduling.actions.references import find
 from scheduling.databases import DatabaseError, OwnDatabase, connect, parse_url
+from scheduling.databases.confinement import UnknownHost, confine, within_reach
 from scheduling.engine.answers import Question, answer, sql_trigger
 from scheduling.engine.holdings import Holdings, connection_url, read_holdings
-from scheduling.models import Environment, Project, ProjectValue
+from scheduling.models import Environment, Project, ProjectValue, Role
 from scheduling.recurrence import Timing
 from scheduling.shapes import Invalid
 from scheduling.specs.job import DEFAULT_ENVIRONMENT
@@ -21,7 +23,7 @@ _PATIENCE = timedelta(seconds=5)
 
 def try_connection(value: ProjectValue, *, by: Actor) -> str:
     """Returns the database's kind and version, or raises `Invalid` with the cause."""
-    by.require_administrator()
+    by.require(Role.EDITOR, value)
     holdings = Holdings()
     holdings.add(value)
     try:
@@ -42,7 +44,7 @@ def try_query(
     last_run: datetime | None = None,
 ) -> datetime:
     """The time that a scheduler would take from the `sql` trigger, or `Invalid` with the cause."""
-    by.require_administrator()
+    by.require(Role.EDITOR, project)
     if (trigger := sql_trigger(timing)) is None:
         raise Invalid.at(message="The schedule has no SQL query.")
     place, now = (project.pk, find(Environment.objects.all(), environment).pk), clock.now()
@@ -54,6 +56,24 @@ def try_query(
     if result.at is None:
         raise Invalid.at(message=result.problem)
     return result.at
+
+
+def confined_for(url: str, by: Actor) -> str:
+    """The URL as it will be opened if they save it. Waits for nothing."""
+    try:
+        return url if by.is_administrator else confine(url, settings.ROTA_ALLOWED_NETWORKS)
+    except DatabaseError as error:
+        raise Invalid.at(message=str(error)) from None
+
+
+def refuse_out_of_reach(url: str, by: Actor) -> None:
+    """Every use looks again, since a name may come to resolve otherwise."""
+    try:
+        within_reach(parse_url(confined_for(url, by)))
+    except UnknownHost:  # an agent may know it
+        pass
+    except DatabaseError as error:
+        raise Invalid.at(message=str(error)) from None
 
 
 def refuse_own_database(url: str) -> None:

@@ -7,10 +7,11 @@ from contextlib import suppress
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.connection_uses import require_unused
-from scheduling.actions.connections import refuse_own_database
+from scheduling.actions.connections import confined_for, refuse_out_of_reach, refuse_own_database
 from scheduling.actions.references import References
+from scheduling.actions.restrictions import require_keeper_of
 from scheduling.engine import sql
-from scheduling.models import Cue, Environment, Project, ProjectValue, ValueKind
+from scheduling.models import Cue, Environment, Project, ProjectValue, Role, ValueKind
 from scheduling.sealing import Unreadable, seal
 from scheduling.shapes import Invalid
 from scheduling.specs.stored_values import ConnectionSpec, StoredValueSpec
@@ -23,11 +24,12 @@ def save_value(
     project: Project, spec: StoredValueSpec, *, by: Actor, replace: bool = True
 ) -> ProjectValue:
     """Without `replace`, a value that is there already is a fault: a secret cannot be got back."""
-    by.require_administrator()
+    _require_role(by, project, spec.kind)
     if isinstance(spec, ConnectionSpec):
         with Invalid.under("value"):
+            refuse_out_of_reach(spec.value, by)
             refuse_own_database(spec.value)
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=project) as change:
         if not replace and key_of(spec) in stored_values(project):
             where = spec.environment or "every environment"
             message = f"This {spec.kind} already has a value for {where}. Edit that one."
@@ -37,7 +39,7 @@ def save_value(
 
 def delete_value(value: ProjectValue, *, by: Actor) -> None:
     """Refused for a connection that is in use."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=value) as change:
         remove_values(change, value.project, list(ProjectValue.objects.filter(pk=value.pk)))
 
 
@@ -59,10 +61,18 @@ def put_values(
         place = environments.get(spec.environment, "environment") if spec.environment else None
         new = ProjectValue(project=project, environment=place, kind=spec.kind, name=spec.name)
         rows.append(row := saved.get(key_of(spec), new))
-        if row is new or not _holds(row, spec.value):
+        if row.is_sealed:  # even if it is unchanged, or the answer would confirm a guess
+            _require_role(change.actor, project, spec.kind)
+        # An administrator who gives the same value again vouches for it.
+        vouches = change.by_administrator and not row.by_administrator
+        if row is new or vouches or not _holds(row, spec.value):
+            if isinstance(spec, ConnectionSpec):
+                confined_for(spec.value, change.actor)
             changed.append((row, ("created", "") if row is new else ("changed", _audited(row))))
             row.text = seal(spec.value) if row.is_sealed else spec.value
             row.changed_at, row.changed_by = change.now, change.by
+            row.by_administrator = change.by_administrator
+    require_keeper_of(change.actor, project, [row for row, _ in changed])
     sql.save([row for row, _ in changed])
     for row, (action, before) in changed:
         change.audit(action, row, before, _audited(row), kind=row.kind, name=str(row))
@@ -71,12 +81,23 @@ def put_values(
 
 
 def remove_values(change: Change, project: Project, rows: Sequence[ProjectValue]) -> None:
+    require_keeper_of(change.actor, project, rows)
     for row in rows:
+        _require_role(change.actor, project, row.kind)
         change.audit("deleted", row, _audited(row), kind=row.kind, name=str(row))
     ProjectValue.objects.filter(pk__in=sql.each([row.pk for row in rows])).delete()
     if connections := {row.name for row in rows if row.kind == ValueKind.CONNECTION}:
         require_unused(project, connections)
     _follow(change, project, rows)
+
+
+def role_for(kind: str) -> Role:
+    return Role.EDITOR if kind == ValueKind.VARIABLE else Role.OWNER
+
+
+def _require_role(by: Actor, project: Project, kind: str) -> None:
+    by.require(role_for(kind), project)
+    by.require(Role.EDITOR, project)
 
 
 def _follow(change: Change, project: Project, rows: Sequence[ProjectValue]) -> None:

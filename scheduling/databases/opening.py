@@ -5,6 +5,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from scheduling.databases import postgresql, sqlite
+from scheduling.databases.confinement import within_reach
 from scheduling.databases.errors import DatabaseError
 from scheduling.databases.session import Terms, open_plain
 from scheduling.databases.urls import parse_url, passwords_in
@@ -33,7 +34,7 @@ def connect(
     """
     from sqlalchemy.exc import SQLAlchemyError
 
-    parsed, started = parse_url(url), monotonic()
+    parsed, started = within_reach(parse_url(url)), monotonic()
     try:
         driver = parsed.get_dialect().import_dbapi()
     except ImportError as error:

@@ -15,6 +15,7 @@ from scheduling.engine.holdings import Holdings, read_holdings
 from scheduling.engine.marks import read_marks
 from scheduling.engine.resuming import done_after, last_attempts
 from scheduling.engine.retries import NOT_STARTED
+from scheduling.engine.trust import hosts_are_vouched_for
 from scheduling.messages import Assignment, Grants, Report
 from scheduling.models import Attempt, Run, RunState
 from scheduling.recurrence import Calendar, Timing
@@ -115,7 +116,9 @@ def _grants(
         elif isinstance(step, EmailStep):
             grants.mail_url = settings.ROTA_EMAIL_URL
         elif isinstance(step, HttpStep):
-            grants.trusted = bool(claim.trusted)
+            grants.trusted = bool(claim.trusted) and hosts_are_vouched_for(
+                spec.steps_with(request.profile), inputs, held
+            )
             grants.allowed_networks = settings.ROTA_ALLOWED_NETWORKS
     return grants
 

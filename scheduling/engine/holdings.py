@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from django.conf import settings
+
 from scheduling.databases import DatabaseError
+from scheduling.databases.confinement import confine
 from scheduling.engine import sql
 from scheduling.models import ProjectValue, ValueKind
 from scheduling.sealing import Unreadable
@@ -21,7 +24,10 @@ class Sealed(Mapping[str, str]):
         self.rows: dict[str, ProjectValue] = {}
 
     def __getitem__(self, name: str) -> str:
-        return self.rows[name].reveal()
+        row = self.rows[name]
+        if row.kind == ValueKind.CONNECTION and not row.by_administrator:
+            return confine(row.reveal(), settings.ROTA_ALLOWED_NETWORKS)
+        return row.reveal()
 
     def __contains__(self, name: object) -> bool:
         return name in self.rows
@@ -36,6 +42,8 @@ class Sealed(Mapping[str, str]):
 @dataclass
 class Holdings:
     variables: dict[str, Sourced] = field(default_factory=dict)
+    # The texts of those that an administrator saved.
+    vouched: dict[str, str | None] = field(default_factory=dict)
     secrets: Sealed = field(default_factory=Sealed)
     connections: Sealed = field(default_factory=Sealed)
 
@@ -43,6 +51,7 @@ class Holdings:
         if row.kind == ValueKind.VARIABLE:
             source = Source.ENVIRONMENT if row.environment_id else Source.PROJECT
             self.variables[row.name] = Sourced(text=row.text, source=source)
+            self.vouched[row.name] = row.text if row.by_administrator else None
         else:
             sealed = self.secrets if row.kind == ValueKind.SECRET else self.connections
             sealed.rows[row.name] = row

@@ -9,6 +9,8 @@ class AuditEntry(models.Model):
     via = models.CharField(max_length=20)
     action = models.CharField(max_length=20)
     project = models.ForeignKey(Project, models.PROTECT, "+", null=True)
+    # The model's name, and the word for it that people see.
+    target_model = models.CharField(max_length=40)
     target_kind = models.CharField(max_length=20)
     target_id = models.BigIntegerField()
     target_name = models.CharField(max_length=200)
@@ -17,4 +19,4 @@ class AuditEntry(models.Model):
     after = models.TextField(default="")
 
     class Meta:
-        indexes = [models.Index(fields=["target_kind", "target_id"])]
+        indexes = [models.Index(fields=["target_model", "target_id"])]

@@ -22,6 +22,8 @@ class ProjectValue(models.Model):
     text = models.TextField()
     changed_at = models.DateTimeField()
     changed_by = models.CharField(max_length=200)
+    # Otherwise it may not lead to a private address.
+    by_administrator = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
