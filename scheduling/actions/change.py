@@ -58,6 +58,7 @@ class Change:
                 "via": self.actor.via,
                 "action": action,
                 "project_id": project_id_of(target),
+                "target_model": target._meta.model_name,
                 "target_kind": kind or target._meta.model_name,
                 "target_id": target.pk,
                 "target_name": name[:200] or getattr(target, "name", str(target.pk)),
@@ -112,14 +113,16 @@ def changing(
         # Read under the lock, so that no time has been planned that is later than the change.
         change = Change(by, clock.now())
         yield change
-        for project_id in {entry["project_id"] for entry in change.entries}:
-            by.require(role, project_id)
         require_jobs_connected(change.touched)
         enforce_spacing(change.touched, change.now, change.entries)
         deploy_on_save(change.touched, change.now)
         settle_places(change.touched, change.now)
         require_sound(change.touched)
         create_named_queues(change.touched)
+        # Read afresh: the change itself may have put a project on the built-in agent.
+        afterwards = replace(by) if role == Role.EDITOR else by
+        for project_id in {entry["project_id"] for entry in change.entries}:
+            afterwards.require(role, project_id)
         if sql.insert(AuditEntry, change.entries):
             announce(topic, Topic.PLANNING)
 

@@ -926,6 +926,7 @@ class Migration(migrations.Migration):
                 ("actor", models.CharField(max_length=200)),
                 ("via", models.CharField(max_length=20)),
                 ("action", models.CharField(max_length=20)),
+                ("target_model", models.CharField(max_length=40)),
                 ("target_kind", models.CharField(max_length=20)),
                 ("target_id", models.BigIntegerField()),
                 ("target_name", models.CharField(max_length=200)),
@@ -971,6 +972,7 @@ class Migration(migrations.Migration):
                 ("text", models.TextField()),
                 ("changed_at", models.DateTimeField()),
                 ("changed_by", models.CharField(max_length=200)),
+                ("by_administrator", models.BooleanField(default=False)),
                 (
                     "environment",
                     models.ForeignKey(
@@ -1722,7 +1724,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="auditentry",
             index=models.Index(
-                fields=["target_kind", "target_id"], name="scheduling__target__00d81b_idx"
+                fields=["target_model", "target_id"], name="scheduling__target__c37510_idx"
             ),
         ),
         migrations.AddConstraint(
