@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, QuerySet
 
 from scheduling.engine import sql
 from scheduling.engine.pauses import EVERYTHING, target_of
@@ -40,15 +40,6 @@ def things_at(targets: Iterable[Target]) -> dict[Target, Model]:
         elif scope in ROWS:
             things += ROWS[scope].filter(pk__in=sql.each(ids))
     return {target_of(thing): thing for thing in things}
-
-
-def on_deleted() -> Q:
-    """Matches the pauses whose targets have been deleted."""
-    matches = [
-        Q(scope=kind.scope, target_id__in=kind.with_deleted.exclude(deleted_at=None).values("pk"))
-        for kind in (Environment, Project, Operation, Schedule, Job)
-    ]
-    return Q(*matches, _connector=Q.OR)
 
 
 def title_of(thing: Model) -> str:

@@ -18,11 +18,11 @@ from console.pages.requests import actor, instant_at
 from console.pause_targets import ROWS, things_at, title_of
 from scheduling import clock
 from scheduling.actions.maintenance import save_window
-from scheduling.actions.toggles import switch_off
+from scheduling.actions.toggles import switch_off, unstarted_in
 from scheduling.engine.affected import Stretch, affected
 from scheduling.engine.pauses import EVERYTHING, own_pauses, target_of
-from scheduling.engine.reach import jobs_in, runs_in
-from scheduling.models import Organisation, Pause, RunState, Scope
+from scheduling.engine.reach import jobs_in
+from scheduling.models import Organisation, Pause, Scope
 from scheduling.shapes import Invalid
 from scheduling.specs.pauses import PauseWish, WindowSpec
 
@@ -66,7 +66,7 @@ def pause(request: HttpRequest, scope: str, pk: int) -> HttpResponse:
         end = instant_at(wish.until) if wish.until else now + _FORESIGHT
         if end <= now:
             raise Invalid.at("until", message="This time has already passed.")
-        waiting = runs_in([(scope, pk)]).filter(state=RunState.WAITING, parent=None).count()
+        waiting = unstarted_in(target).count()
         return _effects(target, [(now, end)], wish) | {"waiting": waiting}
 
     title = "Freeze everything" if freeze else f"Pause {title_of(target)}"

@@ -14,14 +14,14 @@ from django.urls import reverse
 from console.pages.acting import Question, action, confirm, go_to, toast
 from console.pages.headings import DEFINITIONS_AND_RUNS
 from console.pages.requests import actor, instant, number
-from console.pause_targets import on_deleted, things_at, title_of
+from console.pause_targets import things_at, title_of
 from scheduling import clock
 from scheduling.actions.maintenance import delete_window, shut_window
 from scheduling.actions.toggles import switch_on
 from scheduling.engine.affected import Affected, affected
 from scheduling.engine.missed import TICK
 from scheduling.engine.pauses import spans_between
-from scheduling.engine.reach import jobs_in
+from scheduling.engine.reach import jobs_in, on_deleted
 from scheduling.models import Pause, Run, RunState
 from scheduling.shapes import Invalid
 

@@ -5,6 +5,8 @@ from datetime import datetime, time, timedelta
 from itertools import takewhile
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import changing
 from scheduling.actions.placing import granted_place
@@ -13,9 +15,9 @@ from scheduling.changes import Topic
 from scheduling.engine import sql
 from scheduling.engine.due import JUST_DUE
 from scheduling.engine.missed import TICK
-from scheduling.models import Job, Origin, Run, RunState
+from scheduling.models import Job, Origin, Pause, Run, RunState
 from scheduling.models.runs import LIVE_STATES
-from scheduling.recurrence import zone
+from scheduling.recurrence import Timing, zone
 from scheduling.recurrence.hindsight import begun_by
 from scheduling.shapes import Invalid
 from scheduling.specs.backfill import MOST_RUNS, Backfill
@@ -54,23 +56,29 @@ def propose(job: Job, wish: Backfill, now: datetime) -> Proposal:
     today = job.timing.local_date(now)
     if wish.first_day > today:
         raise Invalid.at("from", message="A backfill runs past times, and this day is to come.")
-    timing = begun_by(job.timing, wish.first_day - _LOOK_BACK, now)
+    timing = begun_by(Timing.take(job.timing), wish.first_day - _LOOK_BACK, now)
     start, end = (
         datetime.combine(day, time(), zone(timing.timezone))
         for day in (wish.first_day, min(wish.last_day, today) + timedelta(days=1))
     )
     # A time that the scheduler has yet to reach is the scheduler's.
     last = min(end - TICK, now, (job.next_due_at or end) - TICK)
-    runs = job.runs.filter(due_at__range=(start, last))
+    changes = Pause.objects.filter(scope=job.scope, target_id=job.pk, moved_to__isnull=False)
+    moved = dict(changes.values_list("starts_at", "moved_to"))
+    runs = job.runs.filter(
+        Q(due_at__range=(start, last)) | Q(due_at__in=changes.values("moved_to"))
+    )
     live = set(runs.filter(state__in=LIVE_STATES).values_list("due_at", flat=True))
     done = runs.none() if wish.include_succeeded else runs.filter(state=RunState.SUCCEEDED)
     succeeded = set(done.values_list("due_at", flat=True))
     windowed = proposal.model.revision.spec.data_window
     previous = timing.latest_until(start - _LOOK_BACK, start - TICK) or start
     for due in takewhile(last.__ge__, timing.times(start - TICK)):
-        if due in live:
+        # A time that was moved has its run at the new time.
+        instants = {due, moved.get(due) or due}
+        if instants & live or max(instants) > now:
             proposal.live += 1
-        elif due in succeeded:
+        elif instants & succeeded:
             proposal.succeeded += 1
         elif len(proposal.fills) == MOST_RUNS:
             message = f"A backfill makes at most {MOST_RUNS:,} runs. Choose fewer days."

@@ -9,6 +9,7 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.toggles import current, end
 from scheduling.engine.pauses import spans_between, target_of
+from scheduling.engine.reach import on_deleted
 from scheduling.models import Pause, Project
 from scheduling.models.projects import ProjectPart
 from scheduling.shapes import Invalid
@@ -27,7 +28,7 @@ def save_window(
         namesakes = Pause.objects.windows(change.now).filter(
             project_id=draft.project_id, name=spec.name
         )
-        if namesakes.exclude(pk=earlier.pk if earlier else 0).exists():
+        if namesakes.exclude(on_deleted()).exclude(pk=earlier.pk if earlier else 0).exists():
             raise Invalid.at("name", message="Another maintenance window has this name.")
         return put_window(change, draft, earlier)
 

@@ -7,7 +7,7 @@ import json
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
@@ -17,7 +17,7 @@ from scheduling.engine import sql
 from scheduling.engine.openings import hold_admitted
 from scheduling.engine.pauses import EVERYTHING, own_pauses, target_of
 from scheduling.engine.reach import runs_in
-from scheduling.models import Definition, Pause
+from scheduling.models import Definition, Pause, Run, RunState
 from scheduling.shapes import Invalid
 from scheduling.specs.pauses import PauseWish
 
@@ -37,9 +37,12 @@ def switch_off(
         if until is not None and until <= change.now:
             raise Invalid.at("until", message="This time has already passed.")
         pause(change, [current(change, target)], reason, until, hold=hold)
-        # A child belongs to a run that goes on.
-        waiting = runs_in([target_of(target)]).filter(parent=None, started_at=None)
-        return cancel_waiting(change, waiting, "paused it") if cancel else 0
+        return cancel_waiting(change, unstarted_in(target), "paused it") if cancel else 0
+
+
+def unstarted_in(target: Model) -> QuerySet[Run]:
+    """A child is left out: it belongs to a run that goes on."""
+    return runs_in([target_of(target)]).filter(state=RunState.WAITING, parent=None, started_at=None)
 
 
 def switch_on(target: Model, *, by: Actor) -> None:
@@ -53,14 +56,14 @@ def pause(
     reason: str = "",
     until: datetime | None = None,
     *,
-    hold: bool = False,
+    hold: bool | None = None,
 ) -> None:
-    """A target that is already off keeps its pause, unless the terms or a given reason differ."""
+    """A target that is already off keeps its pause, unless the end or what is given differs."""
     earlier = own_pauses(targets, change.now)
     same = {
         key
         for key, old in earlier.items()
-        if (old.ends_at, old.holds) == (until, hold) and reason in ("", old.reason)
+        if old.ends_at == until and hold in (None, old.holds) and reason in ("", old.reason)
     }
     new = {key: target for target in targets if (key := target_of(target)) not in same}
     if not new:
@@ -71,7 +74,7 @@ def pause(
         "ends_at": until,
         "by": change.by,
         "reason": reason,
-        "holds": hold,
+        "holds": bool(hold),
     }
     sql.insert(Pause, [{"scope": scope, "target_id": pk, **facts} for scope, pk in new])
     for target in new.values():

@@ -7,7 +7,17 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Coalesce
 
 from scheduling.engine import sql
-from scheduling.models import Deployment, Job, Queue, Run, Scope
+from scheduling.models import (
+    Deployment,
+    Environment,
+    Job,
+    Operation,
+    Project,
+    Queue,
+    Run,
+    Schedule,
+    Scope,
+)
 
 Target = tuple[str, int]
 
@@ -53,3 +63,12 @@ def jobs_in(scope: str, target_id: int) -> QuerySet[Job]:
     )
     names = "plan__queue", Subquery(deployed.values("revision__queue")), "project__queue"
     return jobs.alias(line=Coalesce(*names, output_field=TextField())).filter(line=queue.name)
+
+
+def on_deleted() -> Q:
+    """Matches the pauses whose targets have been deleted."""
+    matches = [
+        Q(scope=kind.scope, target_id__in=kind.with_deleted.exclude(deleted_at=None).values("pk"))
+        for kind in (Environment, Project, Operation, Schedule, Job)
+    ]
+    return Q(*matches, _connector=Q.OR)

@@ -15,8 +15,12 @@ from scheduling.specs.named import Named
 _LEAST_APART = timedelta(hours=1)
 _CHECKED = 100
 
-_TREATMENTS = {"skip": "Skip it", "hold": "Hold it: each job's latest runs at the end"}
-Treatment = Annotated[Literal["skip", "hold"], Hint(labels=_TREATMENTS)]
+_TREATMENTS = {"skip": "Skip it", "hold": "Hold it"}
+Treatment = Annotated[
+    Literal["skip", "hold"],
+    Hint(labels=_TREATMENTS),
+    Field(title="What falls due", description="If held, each job's latest runs at the end."),
+]
 
 
 class PauseWish(Spec):
@@ -24,7 +28,7 @@ class PauseWish(Spec):
     until: WallTime | None = Field(
         None, title="Until", description="Left blank, it lasts until somebody ends it."
     )
-    due: Treatment = Field("skip", title="What falls due")
+    due: Treatment = "skip"
     cancel_waiting: bool = Field(
         False, title="Cancel waiting runs", description="Otherwise they wait for its end."
     )
@@ -40,7 +44,7 @@ class WindowSpec(Recurrence, Named):
 
     timezone: Zone = Field(title="Time zone")
     duration: Duration = Field(title="Duration", description="How long it stays open each time.")
-    due: Treatment = Field("hold", title="What falls due")
+    due: Treatment = "hold"
 
     @model_validator(mode="after")
     def _is_foreseeable(self) -> Self:

@@ -1,8 +1,9 @@
 import pytest
 
 from scheduling.actions.backfill import backfill, propose
+from scheduling.actions.single_times import move_time
 from scheduling.actions.toggles import switch_off
-from scheduling.models import Mark, Run
+from scheduling.models import Job, Mark, Run
 from scheduling.specs.backfill import Backfill
 from tests.engine.test_query_counts import queries_of
 from tests.pauses.support import at, make_window
@@ -95,3 +96,14 @@ def test_the_command_previews_what_it_then_makes(rota):
     runs = Run.objects.filter(pk__in=rota(*command).out.split()).order_by("pk")
     assert [run.due_at.isoformat() for run in runs] == listed
     assert len(listed) == 2
+
+
+def test_a_time_that_was_moved_is_not_run_twice(agent, clock):
+    job = make_job(cron="0 9 * * *")
+    move_time(job, at("09:00"), at("2030-03-05 06:00"), by=ADMIN)
+    wish = days("2030-03-04", "2030-03-04")
+    clock.set("10:00")
+    assert propose(Job.objects.get(), wish, clock.now).live == 1
+    clock.set("2030-03-05 06:00")
+    agent.work()
+    assert propose(Job.objects.get(), wish, clock.now).succeeded == 1

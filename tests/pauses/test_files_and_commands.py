@@ -89,3 +89,10 @@ def test_an_unclear_target_pauses_nothing(rota, target):
     make_job()
     assert rota("disable", *target).code == 2
     assert not Pause.objects.exists()
+
+
+def test_applying_an_export_leaves_a_toggle_that_holds(apply, rota):
+    make_job()
+    rota("disable", "warehouse", "--hold")
+    assert apply(rota("export", "warehouse").out).code == 0
+    assert Pause.objects.get().holds

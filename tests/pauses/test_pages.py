@@ -2,11 +2,20 @@ from urllib.parse import quote
 
 import pytest
 
+from scheduling.actions.jobs import save_job
 from scheduling.actions.schedules import save_schedule
 from scheduling.actions.toggles import switch_off
 from scheduling.models import Organisation, Pause
+from scheduling.specs import JobSpec
 from tests.pauses.support import at, make_window
-from tests.support.factories import ADMIN, make_job, make_jobs, make_schedule, schedule_spec
+from tests.support.factories import (
+    ADMIN,
+    make_job,
+    make_jobs,
+    make_operation,
+    make_schedule,
+    schedule_spec,
+)
 from tests.support.history import history, latest_run
 
 pytestmark = pytest.mark.usefixtures("agent")
@@ -112,3 +121,14 @@ def test_the_pause_of_a_deleted_job_leaves_the_list(visitor):
     switch_off(job, by=ADMIN)
     visitor.confirm(f"/jobs/{job.pk}/delete/")
     assert "Nothing is paused" in visitor.open("/pauses/").text
+
+
+def test_a_job_without_a_schedule_has_no_times_to_move_or_backfill(visitor):
+    leader, operation = make_job(), make_operation("report")
+    body = {"name": "report", "operation": operation.name, "after": {"operations": ["job"]}}
+    job = save_job(leader.project, JobSpec.parse(body), by=ADMIN)
+    assert "no time that is known ahead" in visitor.open(f"/jobs/{job.pk}/times/").text
+    assert (
+        "left to run" in visitor.refused(f"/jobs/{job.pk}/backfill/", {"from": "2030-03-01"}).text
+    )
+    assert "No planned time" in visitor.open(f"/pauses/new/job/{job.pk}/").text
