@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 from django import template
+from django.http import HttpRequest
 from django.urls import reverse
 
+from console.pages.requests import actor
 from scheduling import clock
+from scheduling.actions.tasks import inbox_of
 from scheduling.engine.pauses import freezes
 from scheduling.engine.presence import Health, health
-from scheduling.models import Pause, Task, User
+from scheduling.models import Pause
 
 register = template.Library()
 
@@ -57,8 +60,8 @@ def processes_alive() -> Health:
 
 
 @register.simple_tag
-def inbox_size(user: User) -> int:
-    return Task.objects.inbox_of(user).count()
+def inbox_size(request: HttpRequest) -> int:
+    return inbox_of(actor(request)).count()
 
 
 @register.simple_tag
