@@ -11,6 +11,7 @@ from scheduling.models import (
     Role,
     Run,
     Schedule,
+    Task,
 )
 
 RULES: dict[str, Rule] = {}
@@ -35,6 +36,9 @@ _allow(editor="job-new job-add job-assign jobs-delete operation-new schedule-new
 _allow(editor="variable-new", owner="secret-new connection-new")
 _allow(administrator="settings project-new group-reserve")
 _allow(administrator="environment-new environment-edit environment-delete")
+# Whom a task names may handle it whatever their role, so its actions decide.
+_allow(viewer="tasks tasks-open tasks-resolved tasks-count tasks-resolve")
+_allow(by_pk(Task), viewer="task task-take task-release task-comment task-resolve")
 _allow(administrator="channels channel-new channel-edit channel-test channel-delete")
 
 _allow(
