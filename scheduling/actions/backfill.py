@@ -15,7 +15,7 @@ from scheduling.changes import Topic
 from scheduling.engine import sql
 from scheduling.engine.due import JUST_DUE
 from scheduling.engine.missed import TICK
-from scheduling.models import Job, Origin, Pause, Run, RunState
+from scheduling.models import Job, Origin, Pause, Role, Run, RunState
 from scheduling.models.runs import LIVE_STATES
 from scheduling.recurrence import Timing, zone
 from scheduling.recurrence.hindsight import begun_by
@@ -92,7 +92,7 @@ def propose(job: Job, wish: Backfill, now: datetime) -> Proposal:
 
 def backfill(job: Job, wish: Backfill, *, by: Actor) -> list[int]:
     """Returns the ids of its runs, oldest first."""
-    with changing(by, Topic.RUNS) as change:
+    with changing(by, Topic.RUNS, role=Role.OPERATOR, within=job) as change:
         require_thaw(change)
         job = change.current(job)
         proposal = propose(job, wish, change.now)

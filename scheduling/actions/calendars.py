@@ -4,7 +4,8 @@ from django.db.models import QuerySet
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, Edit, about, changing
-from scheduling.models import Calendar, Project, Schedule
+from scheduling.actions.restrictions import require_nothing_deployed_changed
+from scheduling.models import Calendar, Project, Role, Schedule
 from scheduling.shapes import Invalid
 from scheduling.specs import CalendarSpec
 
@@ -13,19 +14,23 @@ def save_calendar(
     project: Project, spec: CalendarSpec, *, by: Actor, calendar: Calendar | None = None
 ) -> Calendar:
     """Creates a calendar, or changes `calendar` and replans the jobs that follow it."""
-    with changing(by) as change, about(Calendar, spec.name):
+    with (
+        changing(by, role=Role.EDITOR, within=calendar or project) as change,
+        about(Calendar, spec.name),
+    ):
         row = change.current(calendar) if calendar else Calendar(project=change.current(project))
         put_calendars(change, [(row, spec)])
     return row
 
 
 def delete_calendar(calendar: Calendar, *, by: Actor) -> None:
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=calendar) as change:
         remove_calendars(change, Calendar.objects.filter(pk=calendar.pk))
 
 
 def put_calendars(change: Change, wishes: Sequence[tuple[Calendar, CalendarSpec]]) -> None:
     changed = change.store([Edit(row, spec) for row, spec in wishes])
+    require_nothing_deployed_changed(change.actor, calendars=[row.pk for row in changed])
     change.touched.calendars.update(row.pk for row in changed)
 
 

@@ -2,7 +2,7 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.references import References
 from scheduling.actions.releases import keep_as_releases
-from scheduling.models import AgentGroup, Environment, Job, Operation, ProjectValue
+from scheduling.models import AgentGroup, Environment, Job, Operation, ProjectValue, Restriction
 from scheduling.models.runs import LIVE_STATES
 from scheduling.shapes import Invalid
 from scheduling.specs.environment import EnvironmentSpec
@@ -39,6 +39,7 @@ def _put(change: Change, row: Environment, spec: EnvironmentSpec) -> Environment
     before = row.spec.model_dump_json() if row.pk else ""
     if before == (after := spec.model_dump_json()):
         return row
+    change.actor.require_administrator()
     _require_allowed(row, spec)
     was_on_save = row.deploys_on_save
     row.name, row.description = spec.name, spec.description
@@ -63,6 +64,10 @@ def _require_allowed(row: Environment, spec: EnvironmentSpec) -> None:
         raise Invalid.at("name", message=message)
     if row.is_default and spec.deploy != "on_save":
         message = f"“{row}” always deploys on save. Add another environment to deploy by hand."
+        raise Invalid.at("deploy", message=message)
+    restricted = Restriction.objects.filter(environment=row.pk, deed=Restriction.Deed.DEPLOY)
+    if spec.deploy == "on_save" and restricted.exists():
+        message = "It restricts who deploys, and on save every editor would. Lift that first."
         raise Invalid.at("deploy", message=message)
     if spec.name != row.name and Environment.objects.filter(name=spec.name).exists():
         raise Invalid.at("name", message="Another environment has this name.")

@@ -9,10 +9,11 @@ from scheduling.actions.anchors import begin_unused
 from scheduling.actions.change import Change, Edit, about, changing, free_names, place_of
 from scheduling.actions.moves import prepare_moves
 from scheduling.actions.references import References
+from scheduling.actions.restrictions import require_nothing_deployed_changed
 from scheduling.actions.runs import cancel_waiting
 from scheduling.engine import sql
 from scheduling.engine.replan import record_overdue, retire
-from scheduling.models import Environment, Job, Operation, Project, Run, Schedule
+from scheduling.models import Environment, Job, Operation, Project, Role, Run, Schedule
 from scheduling.shapes import Invalid, Path, Problem
 from scheduling.specs import JobSpec, RunRequest
 from scheduling.specs.alerts import JobAlerts
@@ -21,7 +22,7 @@ from scheduling.specs.batch import Batch
 
 def save_job(project: Project, spec: JobSpec, *, by: Actor, job: Job | None = None) -> Job:
     """Creates a job, or changes `job`."""
-    with about(Job, spec.name), changing(by) as change:
+    with about(Job, spec.name), changing(by, role=Role.EDITOR, within=job or project) as change:
         row = change.current(job) if job else Job(project=change.current(project))
         put_jobs(change, project, [(row, spec)])
     return Job.objects.get(pk=row.pk)
@@ -31,7 +32,7 @@ def assign(
     project: Project, pairs: Sequence[tuple[Operation, Schedule]], *, by: Actor
 ) -> list[Job]:
     """Puts each operation on its schedule, as a job named after both, unless it is on it."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=project) as change:
         return add_jobs(change, change.current(project), pairs)
 
 
@@ -39,7 +40,7 @@ def assign_batch(schedule: Schedule, batch: Batch, *, by: Actor) -> list[Job]:
     """As `assign`, each with its own request. An operation may be there twice, but not alike."""
     names: list[str] = []
     # Outermost, since a change checks its jobs as it ends.
-    with _placed_in_batch(names), changing(by) as change:
+    with _placed_in_batch(names), changing(by, role=Role.EDITOR, within=schedule) as change:
         schedule = change.current(schedule)
         project, picks = schedule.project, batch.operations
         environment = References(Environment.objects.all()).get(batch.environment, "environment")
@@ -60,8 +61,11 @@ def assign_batch(schedule: Schedule, batch: Batch, *, by: Actor) -> list[Job]:
 
 def delete_jobs(job_ids: Collection[int], *, by: Actor) -> int:
     """Cancels their waiting runs too. Their operations and schedules stay."""
-    with changing(by) as change:
-        return remove_jobs(change, Job.objects.filter(pk__in=sql.each(job_ids)))
+    jobs = by.visible(Job.objects.filter(pk__in=sql.each(job_ids)))
+    if (first := jobs.first()) is None:
+        return 0
+    with changing(by, role=Role.EDITOR, within=first) as change:
+        return remove_jobs(change, jobs)
 
 
 def add_jobs(
@@ -112,6 +116,7 @@ def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSp
 def remove_jobs(change: Change, jobs: QuerySet[Job]) -> int:
     rows = list(jobs)
     ids = [job.pk for job in rows]
+    require_nothing_deployed_changed(change.actor, jobs=ids)
     retire(ids, change.now)
     cancel_waiting(change, Run.objects.filter(job__in=sql.each(ids)), "deleted its job")
     change.remove(rows)

@@ -10,7 +10,7 @@ from scheduling.actions.change import Change, changing
 from scheduling.actions.toggles import current, end
 from scheduling.engine.pauses import spans_between, target_of
 from scheduling.engine.reach import on_deleted
-from scheduling.models import Pause, Project
+from scheduling.models import Pause, Project, Role
 from scheduling.models.projects import ProjectPart
 from scheduling.shapes import Invalid
 from scheduling.specs.pauses import WindowSpec
@@ -20,7 +20,8 @@ def save_window(
     target: Model, spec: WindowSpec, *, by: Actor, window: Pause | None = None
 ) -> Pause:
     """Creates a window, or replaces `window`."""
-    with changing(by) as change:
+    with changing(by, role=Role.OPERATOR, within=target) as change:
+        change.actor.require(Role.OPERATOR, window or target)
         earlier = _in_force(change, window) if window else None
         draft = draft_window(change, current(change, target), spec, earlier)
         if draft.ends_at and draft.ends_at <= change.now:
@@ -34,13 +35,13 @@ def save_window(
 
 
 def delete_window(window: Pause, *, by: Actor) -> None:
-    with changing(by) as change:
+    with changing(by, role=Role.OPERATOR, within=window) as change:
         remove_windows(change, [_in_force(change, window)])
 
 
 def shut_window(window: Pause, *, by: Actor) -> None:
     """Ends the opening that is under way. Later ones come as planned."""
-    with changing(by) as change:
+    with changing(by, role=Role.OPERATOR, within=window) as change:
         window = _in_force(change, window)
         openings = spans_between(window, change.now, change.now)
         if not openings:

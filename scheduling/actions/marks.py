@@ -2,7 +2,7 @@ from datetime import datetime
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import changing
-from scheduling.models import Environment, Mark, Operation, Run
+from scheduling.models import Environment, Mark, Operation, Role, Run
 from scheduling.shapes import Invalid
 
 
@@ -10,7 +10,7 @@ def set_mark(
     operation: Operation, environment: Environment, at: datetime | None, *, by: Actor
 ) -> None:
     """The next default run starts there. With none, it is historical."""
-    with changing(by) as change:
+    with changing(by, role=Role.OPERATOR, within=operation) as change:
         operation = change.current(operation)
         if not operation.spec.data_window:
             raise Invalid.at(message=f"“{operation}” loads no window of data, so it has no mark.")

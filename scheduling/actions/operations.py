@@ -8,10 +8,11 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.chains import following_anew
 from scheduling.actions.change import Change, Edit, about, changing, free_names
 from scheduling.actions.jobs import put_jobs, remove_jobs
+from scheduling.actions.restrictions import require_nothing_deployed_changed
 from scheduling.actions.runs import cancel_waiting
 from scheduling.actions.soundness import parents_in
 from scheduling.engine import sql
-from scheduling.models import Job, Operation, Project, Revision, Run
+from scheduling.models import Job, Operation, Project, Revision, Role, Run
 from scheduling.specs import JobSpec, OperationSpec, Retention
 from scheduling.specs.queues import PRIORITIES
 from scheduling.specs.renames import Renames
@@ -26,7 +27,10 @@ def save_operation(
     renames: Renames | None = None,
 ) -> Operation:
     """Creates an operation, or gives `operation` a new revision."""
-    with about(Operation, spec.name), changing(by) as change:
+    with (
+        about(Operation, spec.name),
+        changing(by, role=Role.EDITOR, within=operation or project) as change,
+    ):
         row = change.current(operation) if operation else Operation(project=change.current(project))
         revise(change, row, spec, renames or Renames())
     return row
@@ -50,7 +54,7 @@ def revise(change: Change, row: Operation, spec: OperationSpec, renames: Renames
 
 def copy_operation(operation: Operation, *, by: Actor) -> Operation:
     """The copy has no jobs, so nothing starts to run twice."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=operation) as change:
         original = change.current(operation)
         [name] = free_names(original.project.operations.all(), [f"{original.name} copy"])
         copy = Operation(project=original.project)
@@ -60,7 +64,7 @@ def copy_operation(operation: Operation, *, by: Actor) -> Operation:
 
 def delete_operation(operation: Operation, *, by: Actor) -> None:
     """Deletes its jobs too, and cancels its waiting runs. Running ones go on."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=operation) as change:
         remove_operations(change, Operation.objects.filter(pk=operation.pk))
 
 
@@ -101,6 +105,7 @@ def remove_operations(change: Change, operations: QuerySet[Operation]) -> None:
     remove_jobs(change, Job.objects.filter(operation__in=operations))
     cancel_waiting(change, Run.objects.filter(operation__in=operations), "deleted its operation")
     rows = list(operations)
+    require_nothing_deployed_changed(change.actor, operations=[row.pk for row in rows])
     change.remove(rows)
     change.touched.values.update(row.project_id for row in rows)  # another may still run one
 

@@ -5,7 +5,7 @@ from typing import Any
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, about, changing
 from scheduling.actions.operations import revise
-from scheduling.models import Job, Operation
+from scheduling.models import Job, Operation, Role
 from scheduling.shapes import Invalid, Problem
 from scheduling.specs import OperationSpec
 from scheduling.specs.named import free_name
@@ -20,7 +20,10 @@ def save_profile(
     """Creates a profile, or changes and perhaps renames the one that it is `replacing`."""
     name = name.strip()
     try:
-        with about(Operation, operation.name), changing(by) as change:
+        with (
+            about(Operation, operation.name),
+            changing(by, role=Role.EDITOR, within=operation) as change,
+        ):
             row, profiles = _read(change, operation, replacing)
             if name != replacing and name in profiles:
                 raise Invalid.at("name", message="Another profile has this name.")
@@ -33,7 +36,7 @@ def save_profile(
 
 def copy_profile(operation: Operation, name: str, *, by: Actor) -> str:
     """Returns the copy's name."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=operation) as change:
         row, profiles = _read(change, operation, name)
         copy = free_name(f"{name} copy", profiles)
         _store(change, row, profiles | {copy: profiles[name]})
@@ -42,14 +45,14 @@ def copy_profile(operation: Operation, name: str, *, by: Actor) -> str:
 
 def enable_profile(operation: Operation, name: str, enabled: bool, *, by: Actor) -> None:
     """While it is disabled, the runs that ask for it are skipped."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=operation) as change:
         row, profiles = _read(change, operation, name)
         _store(change, row, profiles | {name: profiles[name] | {"enabled": enabled}})
 
 
 def delete_profile(operation: Operation, name: str, *, by: Actor) -> None:
     """Refused while a job or a step uses it."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=operation) as change:
         row, profiles = _read(change, operation, name)
         if users := jobs_using(row, name):
             others = f" and {len(users) - 1:,} more" if users[1:] else ""

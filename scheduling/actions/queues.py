@@ -6,13 +6,13 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.models import AgentGroup, Queue
+from scheduling.models import AgentGroup, Queue, Role
 from scheduling.specs.queues import Reserve, Width
 
 
 def set_width(queue: Queue, wish: Width, *, by: Actor) -> None:
     """Narrowing stops nothing: runs that hold a place keep it."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=queue) as change:
         put_widths(change, [(Queue.objects.get(pk=queue.pk), wish.width)])
 
 

@@ -12,9 +12,10 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.deployment import pin, undeploy
 from scheduling.actions.release_checks import require_spaced_in_force
+from scheduling.actions.restrictions import require_deployer
 from scheduling.engine import sql
 from scheduling.engine.replan import record_overdue, replan
-from scheduling.models import Calendar, Environment, Project, Release
+from scheduling.models import Calendar, Environment, Project, Release, Role
 from scheduling.releases.contents import Contents
 from scheduling.releases.proposals import (
     Proposal,
@@ -43,7 +44,7 @@ def deploy(
     seen: str | None = None,
 ) -> Outcome:
     """All operations or the chosen ones, with their jobs. With `source`, at its revisions."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=project) as change:
         whole = undeployed(change.current(project), _by_hand(change, environment), source)
         fingerprint = _require_unchanged(whole, seen)
         if source:
@@ -63,7 +64,7 @@ def roll_back(
     seen: str | None = None,
 ) -> Outcome:
     """To release `number`, or to the one before. What is saved stays, as undeployed changes."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=project) as change:
         target = earlier_release(change.current(project), _by_hand(change, environment), number)
         proposal = return_to(target)
         fingerprint = _require_unchanged(proposal, seen)
@@ -86,6 +87,7 @@ def keep_as_releases(change: Change, environment: Environment) -> None:
 
 def _by_hand(change: Change, environment: Environment) -> Environment:
     environment = change.current(environment)
+    require_deployer(change.actor, environment)
     if environment.deploys_on_save:
         raise Invalid.at(message=f"{environment} deploys on save, so it runs what is saved.")
     return environment

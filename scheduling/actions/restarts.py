@@ -11,7 +11,7 @@ from scheduling.actions.starting import deployed_revision, start
 from scheduling.changes import Topic
 from scheduling.engine.resuming import done_before, short_of_rows, stopped_at
 from scheduling.messages import StepResult
-from scheduling.models import Origin, Run
+from scheduling.models import Origin, Role, Run
 from scheduling.shapes import Hint, Invalid, Spec
 from scheduling.specs import RunRequest
 from scheduling.specs.inputs import Done, Inputs
@@ -32,7 +32,7 @@ class Restart(Spec):
 
 
 def restart(original: Run, wish: Restart, *, by: Actor) -> Run:
-    with changing(by, Topic.RUNS) as change:
+    with changing(by, Topic.RUNS, role=Role.OPERATOR, within=original) as change:
         original = Run.objects.get(pk=original.pk)
         if original.is_live:
             raise Invalid.at(message=f"Run {original.pk} has not ended yet.")

@@ -8,7 +8,7 @@ from scheduling.actions.change import Change, changing
 from scheduling.changes import Topic
 from scheduling.engine import stopping
 from scheduling.engine.rescue import AGENT_SILENT, lose
-from scheduling.models import Run, RunState
+from scheduling.models import Role, Run, RunState
 from scheduling.shapes import Description, Invalid, Spec
 
 MARKABLE = (RunState.FAILED, RunState.TIMED_OUT, RunState.LOST)
@@ -20,7 +20,7 @@ class Excuse(Spec):
 
 def cancel(run: Run, *, by: Actor) -> None:
     """Ends a waiting run at once, and tells a running one's agent to stop it."""
-    with changing(by, Topic.RUNS) as change:
+    with changing(by, Topic.RUNS, role=Role.OPERATOR, within=run) as change:
         this = Run.objects.filter(pk=run.pk)
         if not cancel_waiting(change, this.filter(started_at=None), "cancelled it"):
             stopped = stopping.stop(this, f"Cancelled by {change.by}.", change.now)
@@ -31,7 +31,7 @@ def cancel(run: Run, *, by: Actor) -> None:
 
 def mark_lost(run: Run, *, by: Actor) -> None:
     """Gives up on a run whose agent is silent, so that its operation can run again."""
-    with changing(by, Topic.RUNS) as change:
+    with changing(by, Topic.RUNS, role=Role.OPERATOR, within=run) as change:
         attempts = run.attempts.filter(finished_at=None, run__reason_code=AGENT_SILENT)
         if not attempts:
             raise Invalid.at(
@@ -43,7 +43,7 @@ def mark_lost(run: Run, *, by: Actor) -> None:
 
 def mark_succeeded(run: Run, excuse: Excuse, *, by: Actor) -> None:
     """Its attempts keep their results, and the mark stays: nothing more has been loaded."""
-    with changing(by, Topic.RUNS) as change:
+    with changing(by, Topic.RUNS, role=Role.OPERATOR, within=run) as change:
         if not Run.objects.filter(pk=run.pk, state__in=MARKABLE).update(
             state=RunState.SUCCEEDED,
             reason_code="marked_succeeded",

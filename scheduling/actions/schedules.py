@@ -11,7 +11,16 @@ from scheduling.actions.connection_uses import require_known_connection
 from scheduling.actions.jobs import add_jobs, remove_jobs
 from scheduling.actions.references import References
 from scheduling.engine.replan import Terms
-from scheduling.models import Calendar, Environment, Job, Operation, Organisation, Project, Schedule
+from scheduling.models import (
+    Calendar,
+    Environment,
+    Job,
+    Operation,
+    Organisation,
+    Project,
+    Role,
+    Schedule,
+)
 from scheduling.recurrence import Timing
 from scheduling.recurrence.triggers.once import Once
 from scheduling.shapes import Invalid
@@ -28,7 +37,10 @@ def save_schedule(
     assign_to: Collection[Operation] = (),
 ) -> Schedule:
     """Creates a schedule, or changes `schedule` and replans its jobs."""
-    with changing(by) as change, about(Schedule, spec.name):
+    with (
+        changing(by, role=Role.EDITOR, within=schedule or project) as change,
+        about(Schedule, spec.name),
+    ):
         row = change.current(schedule) if schedule else Schedule(project=change.current(project))
         put_schedules(change, project, [(row, spec)])
         add_jobs(change, project, [(operation, row) for operation in assign_to])
@@ -37,7 +49,7 @@ def save_schedule(
 
 def delete_schedule(schedule: Schedule, *, by: Actor) -> None:
     """Deletes its jobs too. Their operations stay."""
-    with changing(by) as change:
+    with changing(by, role=Role.EDITOR, within=schedule) as change:
         remove_schedules(change, Schedule.objects.filter(pk=schedule.pk))
 
 

@@ -9,7 +9,7 @@ from scheduling.actions.starting import draft_job_run, start
 from scheduling.changes import Topic
 from scheduling.engine.missed import TICK
 from scheduling.engine.replan import record_overdue, refresh
-from scheduling.models import Job, Pause, Run, Scope
+from scheduling.models import Job, Pause, Role, Run, Scope
 from scheduling.recurrence import Timing
 from scheduling.shapes import Invalid
 
@@ -18,7 +18,7 @@ MOST_CHANGED = 100
 
 def move_time(job: Job, at: datetime, to: datetime | None, *, by: Actor, reason: str = "") -> Pause:
     """Without `to`, the time is skipped. The schedule, and its other jobs, stay as they are."""
-    with changing(by) as change:
+    with changing(by, role=Role.OPERATOR, within=job) as change:
         job = change.current(job)
         if job.plan is None or job.problem:
             raise Invalid.at(message="The job has no planned times.")
@@ -49,7 +49,8 @@ def move_time(job: Job, at: datetime, to: datetime | None, *, by: Actor, reason:
 
 def restore_time(pause: Pause, *, by: Actor) -> None:
     """Undoes a skip or a move, while neither time has come."""
-    with changing(by) as change:
+    moved = Job.with_deleted.filter(pk=pause.target_id).first()
+    with changing(by, role=Role.OPERATOR, within=moved) as change:
         jobs = Job.objects.filter(pk=pause.target_id)
         record_overdue(jobs, change.now)
         job, sooner = jobs.first(), min(filter(None, [pause.starts_at, pause.moved_to]))
@@ -62,7 +63,7 @@ def restore_time(pause: Pause, *, by: Actor) -> None:
 
 def run_past_time(job: Job, due_at: datetime, *, by: Actor) -> Run:
     """Runs the job now, as of a due time that was passed over."""
-    with changing(by, Topic.RUNS) as change:
+    with changing(by, Topic.RUNS, role=Role.OPERATOR, within=job) as change:
         if due_at > change.now:
             raise Invalid.at(message="This time has not come yet.")
         return start(change, draft_job_run(change.current(job), None, due_at))

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from scheduling.actions.actor import Actor, Denied
 from scheduling.actions.change import Change, changing
+from scheduling.actions.operators import require_no_choice_of_code
 from scheduling.actions.placing import granted_place
 from scheduling.changes import Topic
 from scheduling.engine.due import JUST_DUE
@@ -12,7 +13,7 @@ from scheduling.engine.marks import read_marks
 from scheduling.engine.pauses import freezes
 from scheduling.engine.places import Place, Places
 from scheduling.engine.replan import choose_zone
-from scheduling.models import Environment, Job, Operation, Organisation, Origin, Revision, Run
+from scheduling.models import Environment, Job, Operation, Organisation, Origin, Revision, Role, Run
 from scheduling.recurrence import Calendar
 from scheduling.shapes import Invalid
 from scheduling.specs import RunRequest
@@ -30,13 +31,13 @@ def run_operation(
     order: RunOrder | None = None,
 ) -> Run:
     """Under `forbid` it waits for a run that is under way."""
-    with changing(by, Topic.RUNS) as change:
+    with changing(by, Topic.RUNS, role=Role.OPERATOR, within=operation) as change:
         return start(change, draft_run(change.current(operation), environment, order, change.now))
 
 
 def run_job(job: Job, *, by: Actor, order: RunOrder | None = None) -> Run:
     """Runs it now as its schedule would, but for `order`, and leaves the schedule as it was."""
-    with changing(by, Topic.RUNS) as change:
+    with changing(by, Topic.RUNS, role=Role.OPERATOR, within=job) as change:
         return start(change, draft_job_run(change.current(job), order, change.now))
 
 
@@ -88,6 +89,7 @@ def require_thaw(change: Change) -> None:
 
 def start(change: Change, run: Run) -> Run:
     require_thaw(change)
+    require_no_choice_of_code(change.actor, run)
     foresee(run)
     vars(run).update(JUST_DUE, requested_by=change.by, **granted_place(run)._asdict())
     run.save()

@@ -17,7 +17,7 @@ from scheduling.engine import sql
 from scheduling.engine.openings import hold_admitted
 from scheduling.engine.pauses import EVERYTHING, own_pauses, target_of
 from scheduling.engine.reach import runs_in
-from scheduling.models import Definition, Pause, Run, RunState
+from scheduling.models import Definition, Pause, Role, Run, RunState
 from scheduling.shapes import Invalid
 from scheduling.specs.pauses import PauseWish
 
@@ -33,7 +33,7 @@ def switch_off(
 ) -> int:
     """Running runs go on. Waiting ones are held, or with `cancel` ended: returns how many."""
     reason = PauseWish.parse({"reason": reason}).reason
-    with changing(by) as change:
+    with changing(by, role=Role.OPERATOR, within=target) as change:
         if until is not None and until <= change.now:
             raise Invalid.at("until", message="This time has already passed.")
         pause(change, [current(change, target)], reason, until, hold=hold)
@@ -46,7 +46,7 @@ def unstarted_in(target: Model) -> QuerySet[Run]:
 
 
 def switch_on(target: Model, *, by: Actor) -> None:
-    with changing(by) as change:
+    with changing(by, role=Role.OPERATOR, within=target) as change:
         resume(change, [target])
 
 

@@ -9,12 +9,12 @@ from django.db import transaction
 
 from scheduling.actions import Actor
 from scheduling.actions.change import Change, changing
-from scheduling.actions.projects import put_project
+from scheduling.actions.projects import project_to_edit, put_project
 from scheduling.actions.spacing import coincidences
 from scheduling.files.project_file import ProjectFile
 from scheduling.files.sections import SECTIONS
 from scheduling.files.toggles import apply_toggles
-from scheduling.models import Project
+from scheduling.models import Project, Role
 from scheduling.releases.waiting import reminders
 from scheduling.specs import ProjectSpec
 
@@ -45,8 +45,9 @@ def apply(
     warn: Callable[[str], object] = lambda _: None,
 ) -> list[Effect]:
     """A dry run does all of the work and rolls it back, so it meets the same refusals."""
+    home = project_to_edit(file.project.name, by)
     with transaction.atomic():
-        with changing(by) as change:
+        with changing(by, role=Role.EDITOR, within=home) as change:
             project = _put_project(change, file, prune)
             for section in SECTIONS:
                 section.apply(change, project, file.wishes[section.key])
