@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from scheduling.engine import sql
-from scheduling.models import Deployment, Environment, Membership, Project, Restriction, Role, User
-from scheduling.models.groups import BUILT_IN_GROUP
+from scheduling.engine.trust import using_built_in_agent
+from scheduling.models import Membership, Project, Restriction, Role, User
 
 Rows = TypeVar("Rows", bound=QuerySet[Any])
 # A project, its id, or anything with a `project_id`. None is the organisation.
@@ -156,13 +156,3 @@ def project_id_of(place: Place) -> int | None:
     if isinstance(place, Model):
         return place.pk if isinstance(place, Project) else vars(place).get("project_id")
     return place
-
-
-def using_built_in_agent(projects: QuerySet[Project]) -> QuerySet[Project]:
-    """Saving puts an operation in every environment that deploys on save, jobs or none."""
-    served = Environment.objects.filter(agent_group__name=BUILT_IN_GROUP)
-    there = Deployment.objects.filter(environment__in=served, operation__deleted_at=None)
-    return projects.filter(
-        Exists(served.filter(deploys_on_save=True))
-        | Exists(there.filter(operation__project=OuterRef("pk")))
-    )

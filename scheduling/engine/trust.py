@@ -1,11 +1,33 @@
-"""Whether a run's `http` steps may reach private addresses."""
+"""What rests on an administrator's word: the built-in agent, and private addresses."""
 
+import json
 from collections.abc import Iterable
 
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
 from scheduling.engine.holdings import Holdings
+from scheduling.models import Agent, AgentGroup, Deployment, Job, Project
+from scheduling.specs.groups import BUILT_IN_GROUP
 from scheduling.specs.inputs import Inputs, Source
 from scheduling.specs.steering import addressing
 from scheduling.specs.steps import HttpStep, Step
+
+
+def using_built_in_agent(projects: QuerySet[Project]) -> QuerySet[Project]:
+    """Those that are granted it, and whose jobs or runs by hand go there, or will once saved."""
+    group = AgentGroup.objects.filter(name=BUILT_IN_GROUP)
+    agents = Agent.objects.filter(group__name=BUILT_IN_GROUP).values_list("name", flat=True)
+    sent_there = Q(environment__agent_group__name=BUILT_IN_GROUP)
+    for key, name in (("agent_group", BUILT_IN_GROUP), *(("agent", each) for each in agents)):
+        wish = f'"{key}":{json.dumps(name, ensure_ascii=False)}'
+        sent_there |= Q(revision__placement__contains=wish)
+    own = {"operation__project": OuterRef("pk"), "operation__deleted_at": None}
+    return projects.filter(
+        Exists(group.filter(Q(all_projects=True) | Q(projects=OuterRef("pk")))),
+        Exists(group.filter(environments__deploys_on_save=True, environments__deleted_at=None))
+        | Exists(Deployment.objects.filter(sent_there, **own))
+        | Exists(Job.objects.filter(plan__agent_group__name=BUILT_IN_GROUP, **own)),
+    )
 
 
 def hosts_are_vouched_for(steps: Iterable[Step], inputs: Inputs, held: Holdings) -> bool:
