@@ -25,7 +25,10 @@ def add_address(parser: ArgumentParser) -> None:
 def listen(host: str, port: int) -> socket.socket:
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        return socket.create_server(address, family=family, backlog=2_048)
+        listening = socket.create_server(address, family=family, backlog=2_048)
+        # asyncio leaves this off here, and an answer's body would wait 40 ms behind its headers.
+        listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listening
     except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", None) or 0
         cause = os.strerror(number) if number > 0 else "No such host"

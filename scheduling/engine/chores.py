@@ -4,13 +4,14 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.db import Error, connection
 
 from scheduling import clock
+from scheduling.engine.patience import full_patience
 
 RETRY_SECONDS = 1.0
 
@@ -27,7 +28,8 @@ class Pass:
     def run(self) -> object:
         """Returns what the work returned, or None if it failed."""
         try:
-            outcome = self.work(clock.now())
+            with full_patience() if self.failure else nullcontext():
+                outcome = self.work(clock.now())
         except Exception as error:
             self._note(error)
             with suppress(Error):

@@ -5,14 +5,15 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.finish import finish
 from scheduling.engine.stopping import stop
 from scheduling.messages import CLEAN_UP, STOP_GRACE, Report, StepResult
-from scheduling.models import Attempt, Run, RunState
+from scheduling.models import Attempt, Process, Run, RunState
 from scheduling.shapes import stored
 from scheduling.specs import OperationSpec
 from scheduling.specs.operation import SILENCE as SILENCE
@@ -24,16 +25,15 @@ def rescue(now: datetime) -> None:
     """Flags a silent agent's runs. They may still be at work, so they are lost only once
     the agent's own keeper must have stopped them."""
     live = Attempt.objects.filter(finished_at=None)
-    silent = list(
-        live.exclude(agent__process__seen_at__gt=now - SILENCE).select_related(
-            "run__revision", "agent__process"
-        )
-    )
+    # By session: a new process of the same agent says nothing about the old one's attempts.
+    beats = Process.objects.filter(token=OuterRef("session")).values("seen_at")
+    heard = live.annotate(heard_at=Coalesce(Subquery(beats), "started_at"))
+    silent = list(heard.filter(heard_at__lte=now - SILENCE).select_related("run__revision"))
     flagged = Run.objects.filter(state=RunState.RUNNING, reason_code=AGENT_SILENT)
     if not silent and not flagged.exists():
         return
     overdue = [attempt.pk for attempt in silent if _must_have_stopped(attempt, now)]
-    given_up = [attempt.pk for attempt in silent if _is_given_up(attempt, now)]
+    given_up = [attempt.pk for attempt in silent if _is_given_up(attempt, now - attempt.heard_at)]
     run_ids = sql.each([attempt.run_id for attempt in silent])
     with transaction.atomic():
         cause = "its agent went silent, and its timeout has passed"
@@ -57,10 +57,9 @@ def _spec_of(attempt: Attempt) -> OperationSpec | None:
         return None
 
 
-def _is_given_up(attempt: Attempt, now: datetime) -> bool:
-    spec, process = _spec_of(attempt), getattr(attempt.agent, "process", None)
-    last_heard = process.seen_at if process else attempt.started_at
-    return bool(spec and spec.lost_after and last_heard + spec.lost_after <= now)
+def _is_given_up(attempt: Attempt, silence: timedelta) -> bool:
+    spec = _spec_of(attempt)
+    return bool(spec and spec.lost_after and spec.lost_after <= silence)
 
 
 def _must_have_stopped(attempt: Attempt, now: datetime) -> bool:

@@ -5,6 +5,8 @@ from scheduling import pulse
 from scheduling.engine.alerts.workers import alerting
 from scheduling.engine.asker import Asker
 from scheduling.engine.loop import Scheduler
+from scheduling.engine.patience import shorten_patience_everywhere
+from scheduling.engine.remote.fleets import dispatching
 from scheduling.management.base import RotaCommand
 
 
@@ -17,8 +19,9 @@ class Command(RotaCommand):
         return super().execute(*args, **options)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        shorten_patience_everywhere()
         scheduler = Scheduler()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: scheduler.stop())
-        with alerting(), Asker():
+        with alerting(), Asker(), dispatching():
             scheduler.run()
