@@ -59,6 +59,11 @@ class Task(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def name(self) -> str:
+        """What lists call a row."""
+        return self.title
+
 
 class TaskComment(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, "comments")
