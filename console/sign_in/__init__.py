@@ -1,0 +1,1 @@
+"""How people prove who they are. The pages are in `console.pages`."""
