@@ -1,9 +1,11 @@
 import os
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from agents import machine
 from console import configuration
+from console.sign_in.provider import chosen_provider
 
 ROTA_HOME = machine.home()
 ROTA_URL = configuration.public_url()
@@ -11,6 +13,7 @@ ROTA_URL = configuration.public_url()
 ROTA_SERVED_URL = os.environ.get("ROTA_SERVED_URL", "http://127.0.0.1:8000")
 ROTA_HOST_TIMEZONE = machine.host_timezone()
 ROTA_EMAIL_URL = os.environ.get("ROTA_EMAIL_URL", "")
+ROTA_OIDC = chosen_provider()
 ROTA_ALLOWED_NETWORKS = os.environ.get("ROTA_ALLOWED_NETWORKS", "")
 
 # When empty, `scheduling.installation` fills it from the key file in ROTA_HOME.
@@ -34,6 +37,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "django_tables2",
     "heroicons",
@@ -55,6 +59,7 @@ MIDDLEWARE = [
     "console.middleware.viewer_rights",
     "console.middleware.never_stored",
     "console.middleware.viewer_zone",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "console.urls"
@@ -87,7 +92,14 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if ROTA_URL:
     ALLOWED_HOSTS.append(str(urlsplit(ROTA_URL).hostname))
     CSRF_TRUSTED_ORIGINS = [ROTA_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = ROTA_URL.startswith("https:")
+if ROTA_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(ROTA_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^health(/web)?$"]
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    MIDDLEWARE.insert(0, "console.proxy.https_unless_told")
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Cookies are shared by every port of a host, so the default names would clash with other apps.
 SESSION_COOKIE_NAME = "rota_session"
@@ -104,7 +116,7 @@ CONTENT_SECURITY_POLICY = {
 # A form has several inputs for each step and trigger.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
-LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 CSRF_FAILURE_VIEW = "console.pages.errors.stale_form"
 AUTH_USER_MODEL = "scheduling.User"
@@ -112,6 +124,21 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}"}
     for name in ("MinimumLengthValidator", "CommonPasswordValidator")
 ]
+PASSWORD_RESET_TIMEOUT = 3600
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "console.sign_in.backend.Passwords",
+]
+
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "console.sign_in.throttling.counted_name"
+AXES_FAILURE_LIMIT = "console.sign_in.throttling.failure_limit"
+AXES_LOCKOUT_CALLABLE = "console.sign_in.throttling.refusal"
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+# It stores what a failed request posted, except for these and `password`.
+AXES_SENSITIVE_PARAMETERS = ["code", "new_password1", "new_password2", "csrfmiddlewaretoken"]
 
 LOGGING = {
     "version": 1,

@@ -1,10 +1,10 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 from django.views.generic import RedirectView, TemplateView
 
 from console import health
-from console.pages import accounts, errors
+from console.pages import errors
 from console.routes import (
+    accounts,
     administration,
     alerts,
     calendars,
@@ -30,9 +30,7 @@ urlpatterns = [
     path("health", health.whole, name="health"),
     path("health/web", health.web, name="health-web"),
     path("banner/", TemplateView.as_view(template_name="layout/banner.html"), name="banner"),
-    path("setup/<slug:token>/", accounts.setup, name="setup"),
-    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    *accounts.urlpatterns,
     *projects.urlpatterns,
     *operations.urlpatterns,
     *schedules.urlpatterns,

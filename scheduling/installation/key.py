@@ -26,20 +26,27 @@ def store_fingerprint(fingerprint: str) -> None:
     Organisation.objects.update(key_fingerprint=fingerprint)
 
 
+def existing() -> str:
+    return os.environ.get(VARIABLE) or _read()
+
+
+def generate() -> str:
+    return secrets.token_urlsafe(48)
+
+
 def load(expected: str) -> str:
     """Puts the key in the settings and returns its fingerprint.
 
     A key is made only for a database that expects none: a new one could not read its secrets.
     """
-    given = os.environ.get(VARIABLE, "")
-    key = given or _read()
+    key = existing()
     advice = f"Set {VARIABLE} to the key it was created with, or put that key in {key_file()}."
     if not key and expected:
         raise Unusable(f"The database's secret key is missing. {advice}")
     key = key or _create()
     fingerprint = hashlib.sha256(b"rota key fingerprint\0" + os.fsencode(key)).hexdigest()
     if expected not in ("", fingerprint):
-        source = VARIABLE if given else key_file()
+        source = VARIABLE if os.environ.get(VARIABLE) else key_file()
         raise Unusable(f"The secret key in {source} is not this database's. {advice}")
     settings.SECRET_KEY = key
     return fingerprint
@@ -55,7 +62,7 @@ def _read() -> str:
 
 
 def _create() -> str:
-    key = secrets.token_urlsafe(48)
+    key = generate()
     folder.create_private(key_file())
     with folder.writing(str(key_file())), key_file().open("w") as file:
         print(key, file=file, flush=True)
