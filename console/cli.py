@@ -17,6 +17,7 @@ Run the service
   agents           add, list and revoke private agents and Celery fleets
   createsuperuser  add an administrator
   changepassword   change a user's password
+  unlock           forget a user's failed sign-ins, or second factor
   upgrade          create or upgrade the database, and do nothing else
 
 Definitions

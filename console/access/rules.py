@@ -34,6 +34,7 @@ _allow(viewer="project-calendars project-variables project-connections project-a
 _allow(viewer="project-deployments deployments", editor="promote roll-back")
 _allow(editor="job-new job-add job-assign jobs-delete operation-new schedule-new calendar-new")
 _allow(editor="variable-new", owner="secret-new connection-new")
+_allow(viewer="account account-password account-factor account-factor-codes account-factor-remove")
 _allow(administrator="settings project-new group-reserve")
 _allow(administrator="environment-new environment-edit environment-delete")
 # Whom a task names may handle it whatever their role, so its actions decide.

@@ -8,7 +8,8 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 
-from scheduling.changes import Listener
+from scheduling.changes import Listener, Topic
+from scheduling.changes.topics import FOR_BROWSERS
 
 BROWSERS = "browsers"
 REST_SECONDS = 0.2
@@ -21,7 +22,7 @@ class Relay:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._stopping = threading.Event()
-        self._listener = Listener()
+        self._listener = Listener([*FOR_BROWSERS, Topic.SESSIONS])
         self._thread = threading.Thread(target=self._keep_relaying, name="relay", daemon=True)
 
     def __enter__(self) -> None:
@@ -45,7 +46,11 @@ class Relay:
 
     def _relay_until(self, deadline: float) -> None:
         while not self._stopping.is_set() and (left := deadline - time.monotonic()) > 0:
-            if topics := self._listener.wait(left):
+            topics = self._listener.wait(left)
+            if Topic.SESSIONS in topics:
+                topics.remove(Topic.SESSIONS)
+                self._send({"type": "review"})
+            if topics:
                 self._send({"type": "changed", "topics": sorted(map(str, topics))})
                 # What is announced meanwhile gathers in the listener, and goes out as one.
                 self._stopping.wait(REST_SECONDS)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 
-from console.service.address import add_address, host_names, listen, welcome
+from console.service.address import add_address, host_names, listen, served_url, welcome
 from console.service.web import run_web
 from scheduling import pulse
 from scheduling.management.base import RotaCommand
@@ -27,4 +27,5 @@ class Command(RotaCommand):
         else:
             listening = socket.socket(fileno=descriptor)
         settings.ALLOWED_HOSTS += host_names(host, listening)
+        settings.ROTA_SERVED_URL = served_url(host, listening)
         run_web(listening)
