@@ -93,7 +93,9 @@ def start(change: Change, run: Run) -> Run:
     foresee(run)
     vars(run).update(JUST_DUE, requested_by=change.by, **granted_place(run)._asdict())
     run.save()
-    change.audit("started", run, after=f'{{"request":{run.request},"inputs":{run.inputs}}}')
+    # What earlier steps handed on may hold a secret.
+    inputs = Inputs.take(run.settled, done={}).to_json()
+    change.audit("started", run, after=f'{{"request":{run.request},"inputs":{inputs}}}')
     return run
 
 

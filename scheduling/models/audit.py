@@ -9,6 +9,9 @@ class AuditEntry(models.Model):
     via = models.CharField(max_length=20)
     action = models.CharField(max_length=20)
     project = models.ForeignKey(Project, models.PROTECT, "+", null=True)
+    # Of a run or a job, so that it is in their history too.
+    operation_id = models.BigIntegerField(null=True, db_index=True)
+    job_id = models.BigIntegerField(null=True, db_index=True)
     # The model's name, and the word for it that people see.
     target_model = models.CharField(max_length=40)
     target_kind = models.CharField(max_length=20)
