@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
@@ -8,11 +9,13 @@ from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
+from console.access.editors import EDITORS, FIELD
 from console.access.rules import rule_for
 from console.access.viewer import viewing
 from console.pages import errors
-from console.pages.requests import actor
+from console.pages.requests import actor, number
 from scheduling.actions.actor import Denied, Unseen
+from scheduling.actions.versions import Version
 from scheduling.recurrence import zone, zone_names
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -35,16 +38,29 @@ class AccessRules(MiddlewareMixin):
         if not getattr(view, "login_required", True):
             return None
         assert request.resolver_match
+        name = request.resolver_match.view_name
         try:
-            rule_for(request.resolver_match.view_name).enforce(actor(request), route, request.GET)
+            rule_for(name).enforce(actor(request), route, request.GET)
         except Denied as error:
             return self.process_exception(request, error)
+        if name in EDITORS:
+            _note_versions(request, EDITORS[name](route))
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Unseen):
             return errors.not_found(request, Http404())
         return errors.forbidden(request, error) if isinstance(error, Denied) else None
+
+
+def _note_versions(request: HttpRequest, version: Version) -> None:
+    current = seen = version.now()
+    if (posted := number(request.POST.get(FIELD))) is not None:
+        seen = replace(version, number=posted)
+    vars(request).update(
+        versions={"current": current.number, "seen": seen.number},
+        _actor=replace(actor(request), expects=seen),
+    )
 
 
 def never_stored(view: View) -> View:

@@ -5,11 +5,12 @@ from typing import Any
 from django.db.models import Model
 
 from console.pages.requests import number
+from console.pause_targets import ROWS
 from scheduling.actions.actor import Actor, Denied, Place, Unseen
-from scheduling.models import Project, Role
+from scheduling.models import Pause, Project, Role
 
 # Finds what a route's arguments point at. None is something that belongs to no project.
-Finder = Callable[[Mapping[str, Any]], Place]
+Finder = Callable[[Mapping[str, Any]], int | None]
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,17 @@ def by_pk(kind: type[Model], key: str = "pk") -> Finder:
         raise Unseen
 
     return find
+
+
+def paused(route: Mapping[str, Any]) -> int | None:
+    """For a route that takes a `scope` and a `pk`."""
+    rows = ROWS.get(route["scope"])
+    if rows is None or not (rows.model is Project or hasattr(rows.model, "project_id")):
+        return None
+    return by_pk(rows.model)(route)
+
+
+def by_pause(route: Mapping[str, Any]) -> int | None:
+    for scope, pk in Pause.objects.filter(pk=route["pk"]).values_list("scope", "target_id"):
+        return paused({"scope": scope, "pk": pk})
+    raise Unseen

@@ -1,6 +1,6 @@
 """The rule of every route that needs a sign-in, by the route's name."""
 
-from console.access.rule import Finder, Rule, by_pk
+from console.access.rule import Finder, Rule, by_pause, by_pk, paused
 from scheduling.models import (
     Calendar,
     Job,
@@ -51,22 +51,28 @@ _allow(
 _allow(
     by_pk(Operation),
     viewer="operation",
-    operator="operation-run operation-toggle",
+    operator="operation-run operation-toggle operation-mark operation-mark-clear",
     editor="operation-edit operation-copy operation-delete",
 )
 _allow(
     by_pk(Schedule),
     viewer="schedule",
     operator="schedule-toggle",
-    editor="schedule-edit schedule-delete",
+    editor="schedule-edit schedule-add schedule-delete",
 )
 _allow(by_pk(Calendar), viewer="calendar", editor="calendar-edit calendar-import calendar-delete")
 _allow(
     by_pk(Job),
-    viewer="job",
-    operator="job-run job-toggle",
+    viewer="job job-times",
+    operator="job-run job-toggle job-skip job-move job-run-past job-backfill",
     editor="job-edit job-delete job-alert-test",
 )
-_allow(by_pk(Run), viewer="run run-log attempt-log run-download", operator="run-cancel")
+_allow(by_pk(Run), viewer="run run-log attempt-log run-download")
+_allow(by_pk(Run), operator="run-cancel run-restart run-succeeded run-lost")
 _allow(by_pk(Queue), viewer="queue", editor="queue-edit")
 _allow(by_pk(ProjectValue), editor="value-edit value-delete connection-test")
+_allow(by_pk(Operation), editor="operation-profile operation-profile-new operation-profile-copy")
+_allow(by_pk(Operation), editor="operation-profile-toggle operation-profile-delete")
+_allow(viewer="pauses pauses-ended", operator="pause-choose run-new")
+_allow(paused, operator="pause-new window-new")
+_allow(by_pause, viewer="pause", operator="pause-end window-edit window-delete time-restore")

@@ -7,9 +7,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django_tables2 import LazyPaginator
 
+from console.access.rules import rule_for
 from console.lists.filters import Filters
 from console.lists.tables import Table
-from scheduling.models import Definition
+from console.pages.requests import actor
+from scheduling.models import Definition, Project
 
 PAGE_SIZE = 50
 
@@ -28,6 +30,7 @@ class Empty:
 class Listing:
     """The page of `records` that the address asks for. It never counts them.
 
+    Records in projects that the viewer may not see are left out.
     `within` keeps the records of one project, operation or job. `without` names
     columns and filters that the surrounding page makes needless.
     """
@@ -44,9 +47,19 @@ class Listing:
         without: Collection[str] = (),
         page_size: int = PAGE_SIZE,
     ) -> None:
+        by = actor(request)
+        if records.model is Project or hasattr(records.model, "project_id"):
+            records = by.visible(records, shared=table.includes_shared)
         if within:
             records = records.filter(**{within.scope.value: within})
             without = [*without, within.scope.value]
+        self.bulk_actions = {
+            label: route
+            for label, route in table.bulk_actions.items()
+            if rule_for(route).allows(by, within)
+        }
+        if table.bulk_actions and not self.bulk_actions:
+            without = [*without, "select"]
         self.filters = filters(request.GET, records, request=request)
         self.filters.within = within
         for name in without:

@@ -60,6 +60,9 @@ class Table(django_tables2.Table):
     # Routes that take the selected rows as `id`, by their buttons' labels.
     bulk_actions: ClassVar[dict[str, str]] = {}
 
+    # Whether everybody sees the records that belong to no project.
+    includes_shared: ClassVar[bool] = False
+
     facts: Mapping[str, Any] = {}
 
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:

@@ -12,9 +12,10 @@ from django.urls import reverse
 
 from console.lists import Empty, Filters, Listing, Table
 from console.pages.headings import DEFINITIONS_AND_RUNS, page_of
-from console.pages.requests import chosen
+from console.pages.requests import actor, chosen
+from console.templatetags.access import allowed
 from console.templatetags.definitions import url_of
-from scheduling.models import Project
+from scheduling.models import Project, Role
 
 _PROJECT_TABS = {
     "Operations": "operations",
@@ -48,7 +49,11 @@ def show_list(
 ) -> HttpResponse:
     """`additions` are routes by their buttons' labels; the last is the main one."""
     query = f"?project={project_id}" if project_id else ""
-    links = {label: reverse(route) + query for label, route in (additions or {}).items()}
+    links = {
+        label: reverse(route) + query
+        for label, route in (additions or {}).items()
+        if allowed(route, project_id)
+    }
     if links:
         empty = replace(empty, action=[*links][-1], url=[*links.values()][-1])
     template, page = "lists/page.html", {"title": title, "topics": DEFINITIONS_AND_RUNS}
@@ -56,7 +61,7 @@ def show_list(
     if project:
         tabs = project_tabs(project)
         template, page = "projects/project.html", page_of(project)
-    if table.offers_run:
+    if table.offers_run and allowed("run-new", project_id):
         page["run_url"] = reverse("run-new") + query
     listing = Listing(request, rows, table, filters, empty, within=project, without=without)
     return render(request, template, {**page, "tabs": tabs, "additions": links, "listing": listing})
@@ -70,7 +75,7 @@ def in_a_project(
     def decorate(view: Callable[[HttpRequest, Project], HttpResponse]) -> Callable[..., Any]:
         @wraps(view)
         def ask_first(request: HttpRequest) -> HttpResponse:
-            projects = Project.objects.order_by("name")
+            projects = actor(request).projects(Role.EDITOR).order_by("name")
             if "project" in request.GET:
                 return view(request, chosen(projects, request.GET["project"]))
             if len(projects) == 1:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from django.db.models import Model, Q, QuerySet
 
+from scheduling.actions.versions import Version
 from scheduling.engine import sql
 from scheduling.engine.trust import using_built_in_agent
 from scheduling.models import Membership, Project, Restriction, Role, User
@@ -43,6 +44,8 @@ class Actor:
     # A token may narrow what its user can do: to projects, by id, and to a role at most.
     only_projects: frozenset[int] | None = None
     highest: Role = Role.ADMINISTRATOR
+    # What they had seen of the thing that they are changing.
+    expects: Version | None = None
 
     @classmethod
     def command_line(cls) -> "Actor":
@@ -90,15 +93,13 @@ class Actor:
             return role <= self.highest
         return any(self.may(role, pk) for pk in self.project_ids)
 
-    def visible(self, rows: Rows, path: str = "project") -> Rows:
-        """Those in projects that it may see. `path` leads to the project."""
+    def visible(self, rows: Rows, path: str = "project", *, shared: bool = False) -> Rows:
+        """Those whose `path` leads to a project that it may see, or with `shared` to none."""
         if (ids := self.project_ids) is None:
             return rows
         path = "pk" if rows.model is Project else path
-        # Only an equality lets an index on (project, id) give the rows in order.
-        if len(ids) == 1:
-            return rows.filter(**{path: min(ids)})
-        return rows.filter(**{f"{path}__in": sql.each(ids)})
+        seen = Q(**{f"{path}__in": sql.each(ids)})
+        return rows.filter(seen | Q(**{path: None}) if shared else seen)
 
     def projects(self, role: Role = Role.VIEWER) -> QuerySet[Project]:
         if self.project_ids is None:

@@ -58,6 +58,8 @@ class Change:
                 "via": self.actor.via,
                 "action": action,
                 "project_id": project_id_of(target),
+                "operation_id": vars(target).get("operation_id"),
+                "job_id": vars(target).get("job_id"),
                 "target_model": target._meta.model_name,
                 "target_kind": kind or target._meta.model_name,
                 "target_id": target.pk,
@@ -110,6 +112,8 @@ def changing(
     with sql.engine_lock():
         by = replace(by)  # its rights as they stand under the lock
         by.require(role, within)
+        if by.expects:
+            by.expects.require_current()
         # Read under the lock, so that no time has been planned that is later than the change.
         change = Change(by, clock.now())
         yield change

@@ -926,6 +926,8 @@ class Migration(migrations.Migration):
                 ("actor", models.CharField(max_length=200)),
                 ("via", models.CharField(max_length=20)),
                 ("action", models.CharField(max_length=20)),
+                ("operation_id", models.BigIntegerField(db_index=True, null=True)),
+                ("job_id", models.BigIntegerField(db_index=True, null=True)),
                 ("target_model", models.CharField(max_length=40)),
                 ("target_kind", models.CharField(max_length=20)),
                 ("target_id", models.BigIntegerField()),
