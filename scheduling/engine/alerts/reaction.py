@@ -17,7 +17,7 @@ _FAILURES: dict[str, str] = {
     RunState.LOST: "lost_agent",
 }
 # Somebody asked for these skips.
-_MEANT = ("paused", "profile_disabled")
+_MEANT = ("paused", "superseded", "profile_disabled")
 
 
 def alert(endings: Sequence[Ending], now: datetime) -> None:
