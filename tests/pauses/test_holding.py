@@ -100,6 +100,7 @@ def test_holding_many_jobs_is_one_row_and_as_many_queries_as_holding_few(tick_at
     schedule = make_schedule()
     make_jobs(5, schedule, "few")
     switch_off(schedule.project, by=ADMIN, hold=True)
+    tick_at("08:31")
     few = queries_of(lambda: tick_at("09:00"))
     make_jobs(300, schedule, "many")
     assert queries_of(lambda: tick_at("10:00")) == few
