@@ -147,7 +147,8 @@ class Agent:
         attempts = self._attempts.values()
         children = [turn.child for a in attempts for turn in a.turns.values() if turn.child]
         free = 0 if self._leaving else self._capacity - sum(a.needs_a_slot for a in attempts)
-        return Exchange(self._outbox.reports, set(self._attempts), max(free, 0), children)
+        listings = [turn.listing for a in attempts for turn in a.turns.values() if turn.listing]
+        return Exchange(self._outbox.reports, set(self._attempts), max(free, 0), children, listings)
 
     def _follow(self, orders: Orders) -> None:
         for number, assignment in enumerate(orders.assignments):
@@ -157,6 +158,11 @@ class Agent:
             task.add_done_callback(self._tasks.discard)
         for attempt_id in orders.stop.keys() & self._attempts.keys():
             self._attempts[attempt_id].stop(Stop("cancelled", orders.stop[attempt_id]))
+        for reply in orders.synced:
+            # Its step may have been stopped meanwhile.
+            if waiting := self._attempts[reply.attempt_id].turns.get(reply.step):
+                waiting.listing, waiting.synced = None, reply
+                waiting.replied.set()
         for news in orders.children:
             parent = self._attempts[news.attempt_id]
             turn = parent.turns[news.step]

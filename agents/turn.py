@@ -15,6 +15,7 @@ from agents.masking import Masker
 from agents.processes.families import Family
 from agents.processes.stopping import stop
 from agents.workshop import Workshop
+from scheduling.listings import Listing, Synced
 from scheduling.messages import STOP_GRACE, Child, ChildNews, StepResult
 
 
@@ -49,6 +50,10 @@ class Turn:
         # While it waits for a run of another operation, and where the end of that is told.
         self.child: Child | None = None
         self.child_ended: asyncio.Future[ChildNews] | None = None
+        # While it waits for the engine to apply what it read from a directory, and the reply.
+        self.listing: Listing | None = None
+        self.synced: Synced | None = None
+        self.replied = asyncio.Event()
         self._log, self._masker, self._deadline = log, masker, deadline
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 

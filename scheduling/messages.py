@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from scheduling.listings import Listing, Synced
+
 # How long a step has between SIGTERM and SIGKILL.
 STOP_GRACE = timedelta(seconds=10)
 # How long the steps that always run may take in all, once their attempt has been stopped.
@@ -126,6 +128,7 @@ class Exchange:
     holding: set[int]
     free_slots: int
     children: list[Child] = field(default_factory=list)
+    listings: list[Listing] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -135,3 +138,4 @@ class Orders:
     # Attempts to stop, each with the reason.
     stop: dict[int, str]
     children: list[ChildNews] = field(default_factory=list)
+    synced: list[Synced] = field(default_factory=list)

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from agents.steps import command, email, http, operation, python, sql
+from agents.steps import command, directory_sync, email, http, operation, python, sql
 from agents.turn import Outcome, Turn
 
 RUNNERS: dict[str, Callable[[Any, Turn], Awaitable[Outcome]]] = {
@@ -12,5 +12,6 @@ RUNNERS: dict[str, Callable[[Any, Turn], Awaitable[Outcome]]] = {
     "http": http.run,
     "sql": sql.run,
     "email": email.run,
+    "directory_sync": directory_sync.run,
     "operation": operation.run,
 }

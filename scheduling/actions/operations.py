@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from scheduling.actions.actor import Actor
+from scheduling.actions.actor import Actor, Denied
 from scheduling.actions.chains import following_anew
 from scheduling.actions.change import Change, Edit, about, changing, free_names
 from scheduling.actions.jobs import put_jobs, remove_jobs
@@ -16,6 +16,7 @@ from scheduling.models import Job, Operation, Project, Revision, Role, Run
 from scheduling.specs import JobSpec, OperationSpec, Retention
 from scheduling.specs.queues import PRIORITIES
 from scheduling.specs.renames import Renames
+from scheduling.specs.steps.directory_sync import ADMINISTRATORS_ONLY, DirectorySyncStep
 
 
 def save_operation(
@@ -79,6 +80,9 @@ def put_operations(change: Change, wishes: Sequence[tuple[Operation, OperationSp
     ]
     changed = change.store(edits)
     specs = {spec.name: spec for _, spec in wishes}
+    steps = (step for row in changed for _, step in specs[row.name].every_step())
+    if not change.by_administrator and any(isinstance(step, DirectorySyncStep) for step in steps):
+        raise Denied(ADMINISTRATORS_ONLY)
     children = {row.name: sorted(specs[row.name].children) for row in changed}
     ids = {}
     if named := {name for names in children.values() for name in names}:

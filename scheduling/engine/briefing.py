@@ -24,7 +24,7 @@ from scheduling.shapes import Invalid, stored
 from scheduling.specs import OperationSpec, RunRequest
 from scheduling.specs.inputs import Inputs
 from scheduling.specs.settling import Occasion, settle
-from scheduling.specs.steps import EmailStep, HttpStep, SqlStep
+from scheduling.specs.steps import DirectorySyncStep, EmailStep, HttpStep, SqlStep
 
 _NOTHING_HELD, _WEEKDAYS = Holdings(), Calendar()
 
@@ -115,7 +115,7 @@ def _grants(
             grants.connections |= {name: held.connections[name] for name in names}
         elif isinstance(step, EmailStep):
             grants.mail_url = settings.ROTA_EMAIL_URL
-        elif isinstance(step, HttpStep):
+        elif isinstance(step, HttpStep | DirectorySyncStep):
             grants.trusted = bool(claim.trusted) and hosts_are_vouched_for(
                 spec.steps_with(request.profile), inputs, held
             )

@@ -9,6 +9,7 @@ from scheduling.engine import sql
 from scheduling.engine.arrivals import welcome
 from scheduling.engine.briefing import brief
 from scheduling.engine.children import tend
+from scheduling.engine.directory.sync import apply_listings
 from scheduling.engine.finish import finish
 from scheduling.engine.rescue import lose
 from scheduling.engine.reserve import claimable
@@ -62,4 +63,4 @@ def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> O
     ended = {report.attempt_id for report in message.reports if report.finished_at}
     stop |= dict.fromkeys(message.holding - live.keys() - ended, "The run was given up as lost.")
     assignments = brief(agent_id, live.keys() - message.holding, now)
-    return Orders(now, assignments, stop, news)
+    return Orders(now, assignments, stop, news, apply_listings(agent_id, message.listings, now))

@@ -15,7 +15,7 @@ from scheduling.specs.project import Retention
 from scheduling.specs.queues import Priority, QueueName
 from scheduling.specs.retry import Retry
 from scheduling.specs.settings import Setting
-from scheduling.specs.steps import AnyStep, OperationStep
+from scheduling.specs.steps import AnyStep, DirectorySyncStep, OperationStep
 from scheduling.specs.steps.order import faults_in
 
 Overlap = Literal["forbid", "allow", "replace"]
@@ -115,6 +115,12 @@ class OperationSpec(Placement, Named):
 
     def _faults(self) -> Iterator[Problem]:
         yield from (fault.under("steps") for fault in faults_in(self.steps))
+        for path, step in self.every_step():
+            if isinstance(step, DirectorySyncStep):
+                setting = self.settings.get(step.bind_password)
+                if not (setting and setting.type == "secret"):
+                    message = "Give the name of one of this operation's settings of type secret."
+                    yield Problem((*path, "bind_password"), message)
         if self.lost_after and self.lost_after < SILENCE:
             yield Problem(("lost_after",), "An agent counts as silent only after 90s.")
         for name in self.stages:
