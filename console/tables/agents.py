@@ -37,7 +37,7 @@ class AgentTable(Table):
     load = Cell("Load", "{{ record.load }} of {{ record.capacity }}", sort="load", css="number")
     seen = Cell(
         "Last seen",
-        "{% if record.process %}{{ record.process.seen_at|relative }}{% endif %}",
+        "{% if record.process %}{{ record.process.seen_at|elapsed }} ago{% endif %}",
         css="wide",
     )
     actions = Cell.actions("agents/row_actions.html")

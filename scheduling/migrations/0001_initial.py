@@ -769,6 +769,7 @@ class Migration(migrations.Migration):
                             ("scheduler", "Scheduler"),
                             ("agent", "Agent"),
                             ("web", "Web"),
+                            ("remote", "Remote"),
                             ("worker", "Worker"),
                         ],
                         max_length=10,

@@ -73,6 +73,8 @@ class Process(models.Model):
         SCHEDULER = "scheduler"
         AGENT = "agent"
         WEB = "web"
+        # A private agent or a Celery fleet: it has no database.
+        REMOTE = "remote"
         # A Celery worker, for as long as it has an attempt.
         WORKER = "worker"
 

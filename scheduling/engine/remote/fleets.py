@@ -70,7 +70,7 @@ def _look_in(fleet: Agent, contact: _Contact, now: datetime) -> None:
     with transaction.atomic():
         if not Process.objects.alive(now).filter(agent=fleet).update(seen_at=now):
             here = {"host": socket.gethostname(), "pid": os.getpid(), "token": fleet.identity}
-            state = {"kind": Process.Kind.AGENT, "started_at": now, "seen_at": now}
+            state = {"kind": Process.Kind.REMOTE, "started_at": now, "seen_at": now}
             if Agent.objects.in_service().select_for_update(no_key=True).filter(pk=fleet.pk):
                 Process.objects.update_or_create(agent=fleet, defaults=here | state)
                 announce(Topic.HEALTH, Topic.PLANNING)

@@ -36,7 +36,7 @@ def arrive(caller: Caller, hello: Hello, now: datetime) -> None:
             raise Refused(HTTPStatus.CONFLICT, sentence)
         earlier.delete()
         settle_in(agent, hello, now)
-        _record(caller, hello, now, kind=Process.Kind.AGENT, agent=agent)
+        _record(caller, hello, now, kind=Process.Kind.REMOTE, agent=agent)
         announce(Topic.HEALTH, Topic.PLANNING)
 
 
