@@ -24,7 +24,8 @@ class Health:
 
 def health(now: datetime) -> Health:
     kinds = set(Process.objects.alive(now).values_list("kind", flat=True))
-    return Health(Process.Kind.SCHEDULER in kinds, Process.Kind.AGENT in kinds)
+    agents = kinds & {Process.Kind.AGENT, Process.Kind.REMOTE}
+    return Health(Process.Kind.SCHEDULER in kinds, bool(agents))
 
 
 def _folder() -> Path:

@@ -80,7 +80,8 @@ def _shipped() -> Migrations:
 
 def _require_solitude() -> None:
     presence.sweep()
-    if other := Process.objects.alive(clock.now()).values_list("kind", "pid", "host").first():
+    users = Process.objects.exclude(kind__in=(Process.Kind.REMOTE, Process.Kind.WORKER))
+    if other := users.alive(clock.now()).values_list("kind", "pid", "host").first():
         kind, pid, host = other
         raise Unusable(
             f"The database must be upgraded, but an older Rota still uses it ({kind}, "
