@@ -6,6 +6,7 @@ from console.pages import errors
 from console.routes import (
     accounts,
     administration,
+    agents,
     alerts,
     calendars,
     environments,
@@ -43,5 +44,6 @@ urlpatterns = [
     *environments.urlpatterns,
     *groups.urlpatterns,
     *alerts.urlpatterns,
+    *agents.urlpatterns,
     *administration.urlpatterns,
 ]

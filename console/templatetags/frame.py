@@ -38,6 +38,7 @@ _SECTIONS = (
     Section("Calendars", "calendar", "calendars"),
     Section("Projects", "folder", "projects"),
     Section("Environments", "server-stack", "environments"),
+    Section("Agents", "cpu-chip", "agents"),
     Section("Agent groups", "rectangle-group", "agent-groups"),
     Section("Channels", "megaphone", "channels"),
     Section("Settings", "cog-6-tooth", "settings"),
