@@ -27,7 +27,8 @@ def switch_off_failing(reasons: Mapping[int, str], now: datetime) -> None:
                 {"at": now, "actor": BY, "via": "scheduler", "action": "switched off"}
                 | {"project_id": job.project_id, "after": json.dumps(facts, default=str)}
                 | {"target_model": Scope.JOB, "operation_id": job.operation_id}
-                | {"target_kind": Scope.JOB, "target_id": job.pk, "target_name": job.name}
+                | {"target_model": Scope.JOB, "target_kind": Scope.JOB}
+                | {"target_id": job.pk, "target_name": job.name}
             )
     if sql.insert(Pause, pauses):
         sql.insert(AuditEntry, entries)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import datetime, time, timedelta
 
-from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Max, Q, QuerySet
 
 from scheduling.engine import sql
 from scheduling.engine.alerts.ledger import Kind, Ledger
@@ -35,13 +35,14 @@ def _survey(now: datetime) -> Ledger | None:
     for deadline, watched in _deadlines(now).items():
         jobs = Job.objects.filter(pk__in=sql.each(watched))
         expected = _by_what_they_follow(jobs, deadline) | _by_their_own_runs(jobs, deadline)
-        successes = Run.objects.filter(job=OuterRef("pk"), state=RunState.SUCCEEDED).order_by("-pk")
-        latest = Subquery(successes.values("finished_at")[:1])
-        for job_id, succeeded_at in jobs.values_list("pk", latest):
-            if cause := expected.get(job_id):
-                run_id, due_at = cause
-                if not succeeded_at or succeeded_at < due_at:
-                    found += [(*entry, run_id) for entry in watched[job_id]]
+        causes = {job_id: cause for job_id, cause in expected.items() if cause}
+        successes = Run.objects.filter(
+            job__in=sql.each(causes), state=RunState.SUCCEEDED, finished_at__gte=deadline - _DAY
+        )
+        latest = dict(successes.values_list("job").annotate(Max("finished_at")))
+        for job_id, (run_id, due_at) in causes.items():
+            if job_id not in latest or latest[job_id] < due_at:
+                found += [(*entry, run_id) for entry in watched[job_id]]
     if not found:
         return None
     ledger = Ledger({subject for subject, *_ in found}, now)
@@ -52,13 +53,15 @@ def _survey(now: datetime) -> Ledger | None:
 
 
 def _by_their_own_runs(jobs: QuerySet[Job], deadline: datetime) -> dict[int, Cause | None]:
-    """None for a job whose run was paused: nothing is expected of it."""
-    due = Run.objects.filter(_UNATTENDED, job=OuterRef("pk"), due_at__lt=deadline).order_by("-pk")
-    fields = (Subquery(due.values(field)[:1]) for field in ("pk", "due_at", "reason_code"))
+    """None for a job whose run succeeded or was paused: nothing more is expected of it."""
+    recent = Run.objects.filter(_UNATTENDED, due_at__gte=deadline - _DAY, due_at__lt=deadline)
+    latest = recent.filter(job__in=jobs).values("job").annotate(last=Max("pk")).values("last")
+    runs = Run.objects.filter(pk__in=latest)
     return {
-        job_id: None if code == "paused" else (run_id, due_at)
-        for job_id, run_id, due_at, code in jobs.values_list("pk", *fields)
-        if run_id and due_at >= deadline - _DAY
+        job_id: None if state == RunState.SUCCEEDED or code == "paused" else (run_id, due_at)
+        for job_id, run_id, due_at, state, code in runs.values_list(
+            "job", "pk", "due_at", "state", "reason_code"
+        )
     }
 
 

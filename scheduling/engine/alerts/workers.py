@@ -1,5 +1,6 @@
 """The threads that watch and deliver, beside the scheduler's loop."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -12,6 +13,8 @@ from scheduling.engine.chores import Chore, Pass
 from scheduling.engine.follower import following
 
 WATCH_SECONDS = 1.0
+# With thousands of runs waiting, a watch takes at most a tenth of the time.
+_REST = 10
 
 
 @contextmanager
@@ -25,7 +28,9 @@ def alerting() -> Iterator[None]:
 
     def watch(_: object) -> None:
         for chore in chores:
+            began = time.monotonic()
             chore.run_if_due()
+            chore.due = max(chore.due, began + _REST * (time.monotonic() - began))
 
     listener = Listener([Topic.OUTBOX])
     courier = Courier(listener.wake)
