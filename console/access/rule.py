@@ -23,6 +23,8 @@ class Rule:
 
     role: Role
     find: Finder | None = None
+    # For an owner's route that edits the project, which the built-in agent may forbid.
+    edits: bool = False
 
     def enforce(self, actor: Actor, route: Mapping[str, Any], query: Mapping[str, Any]) -> None:
         if actor.is_administrator or self.role == Role.ADMINISTRATOR:
@@ -30,11 +32,11 @@ class Rule:
         elif self.find:
             # What is shared among projects is anybody's to see, and an administrator's to change.
             if (place := self.find(route)) is not None or self.role > Role.VIEWER:
-                actor.require(self.role, place)
+                self._require(actor, place)
         elif "project_id" in route:
-            actor.require(self.role, route["project_id"])
+            self._require(actor, route["project_id"])
         elif self.role > Role.VIEWER and "project" in query:
-            actor.require(self.role, number(query["project"]) or 0)
+            self._require(actor, number(query["project"]) or 0)
         elif not self.allows(actor):
             raise Denied(f"This needs the role of {self.role.label.lower()} in a project.")
 
@@ -43,8 +45,16 @@ class Rule:
         if self.role == Role.VIEWER:
             return True
         if place is None and not self.find:
-            return actor.may_somewhere(self.role)
-        return actor.may(self.role, place)
+            return all(map(actor.may_somewhere, self._roles))
+        return all(actor.may(role, place) for role in self._roles)
+
+    @property
+    def _roles(self) -> tuple[Role, ...]:
+        return (self.role, Role.EDITOR) if self.edits else (self.role,)
+
+    def _require(self, actor: Actor, place: Place) -> None:
+        for role in self._roles:
+            actor.require(role, place)
 
 
 def by_pk(kind: type[Model], key: str = "pk") -> Finder:

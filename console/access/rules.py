@@ -21,9 +21,9 @@ def rule_for(route: str) -> Rule:
     return RULES.get(route, Rule(Role.ADMINISTRATOR))
 
 
-def _allow(find: Finder | None = None, **routes_by_role: str) -> None:
+def _allow(find: Finder | None = None, *, edits: bool = False, **routes_by_role: str) -> None:
     for role, routes in routes_by_role.items():
-        RULES.update(dict.fromkeys(routes.split(), Rule(Role[role.upper()], find)))
+        RULES.update(dict.fromkeys(routes.split(), Rule(Role[role.upper()], find, edits)))
 
 
 # With no finder: routes that take `project_id` or `?project=`, and those across projects.
@@ -33,7 +33,7 @@ _allow(viewer="project project-operations project-schedules project-jobs project
 _allow(viewer="project-calendars project-variables project-connections project-alerts")
 _allow(viewer="project-deployments deployments", editor="promote roll-back")
 _allow(editor="job-new job-add job-assign jobs-delete operation-new schedule-new calendar-new")
-_allow(editor="variable-new", owner="secret-new connection-new")
+_allow(editor="variable-new", owner="secret-new connection-new", edits=True)
 _allow(viewer="account account-password account-factor account-factor-codes account-factor-remove")
 _allow(administrator="settings project-new group-reserve")
 _allow(administrator="agents agent-new agent-toggle agent-revoke agent-token fleet-new fleet-edit")
@@ -47,7 +47,6 @@ _allow(
     by_pk(Project),
     operator="project-toggle",
     editor="project-edit project-alert-test",
-    owner="project-delete",
 )
 _allow(
     by_pk(Operation),
@@ -77,3 +76,6 @@ _allow(by_pk(Operation), editor="operation-profile-toggle operation-profile-dele
 _allow(viewer="pauses pauses-ended", operator="pause-choose run-new")
 _allow(paused, operator="pause-new window-new")
 _allow(by_pause, viewer="pause", operator="pause-end window-edit window-delete time-restore")
+_allow(by_pk(Project), owner="project-delete", edits=True)
+_allow(administrator="agent-groups agent-group agent-group-new agent-group-edit")
+_allow(administrator="agent-group-delete")

@@ -5,7 +5,8 @@ from django import template
 from console.access.rules import rule_for
 from console.access.viewer import viewer
 from scheduling.actions.actor import Place
-from scheduling.models import Definition
+from scheduling.actions.values import role_for
+from scheduling.models import Definition, Environment, Project, ProjectValue, Restriction, Role
 
 register = template.Library()
 
@@ -20,3 +21,17 @@ def allowed(route: str, place: Place = None) -> bool:
 def offers(thing: Definition, action: str) -> bool:
     """Whether `thing|url_of:action` is allowed."""
     return allowed(f"{thing.scope}-{action}", thing)
+
+
+@register.filter
+def may_change(value: ProjectValue) -> bool:
+    by = viewer()
+    barred = value.environment_id in by.barred_from(Restriction.Deed.VALUES)
+    return not barred and by.may(role_for(value.kind), value) and by.may(Role.EDITOR, value)
+
+
+@register.filter
+def may_deploy(project: Project, environment: Environment) -> bool:
+    by = viewer()
+    barred = environment.pk in by.barred_from(Restriction.Deed.DEPLOY)
+    return not barred and by.may(Role.EDITOR, project)

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from django.db.models import Model, Q
 
 from scheduling.models import AuditEntry
-from scheduling.shapes import Invalid
 
 
-class Outdated(Invalid):
-    pass
+class Outdated(Exception):
+    """Somebody else got there first, and nothing was changed."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +31,9 @@ class Version:
 
     def require_current(self) -> None:
         if (latest := self._latest()) and latest.pk != self.number:
-            raise Outdated.at(
-                message=f"{latest.actor} {latest.action} this at {latest.at:%Y-%m-%d %H:%M} UTC,"
-                " while you were editing, so nothing was saved."
+            raise Outdated(
+                f"{latest.actor} {latest.action} this at {latest.at:%Y-%m-%d %H:%M} UTC,"
+                " while you were editing."
             )
 
     def _latest(self) -> AuditEntry | None:
