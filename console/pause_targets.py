@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Model, QuerySet
 
+from scheduling.actions import Actor
 from scheduling.engine import sql
 from scheduling.engine.pauses import EVERYTHING, target_of
 from scheduling.engine.reach import Target, by_scope
@@ -40,6 +41,17 @@ def things_at(targets: Iterable[Target]) -> dict[Target, Model]:
         elif scope in ROWS:
             things += ROWS[scope].filter(pk__in=sql.each(ids))
     return {target_of(thing): thing for thing in things}
+
+
+def seen_by(by: Actor) -> Q:
+    """Matches the pauses of what they may see, and those that are wider than a project."""
+    if by.project_ids is None:
+        return Q()
+    kinds = (Project, Operation, Schedule, Job)
+    rows: dict[str, QuerySet[Any]] = {k.scope: by.visible(k.with_deleted.all()) for k in kinds}
+    rows[Scope.QUEUE] = by.visible(Queue.objects.all(), shared=True)
+    own = [Q(scope=scope, target_id__in=each.values("pk")) for scope, each in rows.items()]
+    return Q(*own, ~Q(scope__in=rows), _connector=Q.OR)
 
 
 def title_of(thing: Model) -> str:

@@ -13,6 +13,8 @@ from console.forms.groups import Group, Kinds
 from console.forms.mappings import Entries
 from console.forms.rows import Lines, Rows
 from console.forms.slots import Slot, slots_of
+from scheduling.actions import Denied
+from scheduling.actions.versions import Outdated
 from scheduling.shapes import Invalid, Problem, Spec
 
 S = TypeVar("S", bound=Spec)
@@ -47,6 +49,7 @@ class SpecForm(Generic[S]):
         self.inputs: dict[str, list[str]] = {}
         self.errors: dict[str, list[str]] = {}
         self.clashes: dict[str, list[str]] = {}
+        self.is_outdated = False
         self.root = Group(self, "", Slot.of(spec))
 
     def fill(self, data: Mapping[str, Any]) -> Self:
@@ -81,12 +84,20 @@ class SpecForm(Generic[S]):
 
     @contextmanager
     def showing_problems(self) -> Iterator[None]:
-        """Ends the block at an `Invalid`, and puts each of its problems beside its field."""
+        """Ends the block at a refusal, and puts each of its problems beside its field."""
         try:
             yield
         except Invalid as error:
             for problem in error.problems:
                 self._show(problem)
+        except Denied as error:
+            self._show(Problem((), str(error)))
+        except Outdated as error:
+            self.is_outdated = True
+            advice = (
+                "Open this page afresh to start from their version, or save again to replace it."
+            )
+            self._show(Problem((), f"{error} {advice}"))
 
     def _show(self, problem: Problem) -> None:
         field: Field = self.root

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
 from scheduling.actions import Denied
+from scheduling.actions.actor import Unseen
 from scheduling.shapes import Invalid
 
 _MOST_NAMED = 100
@@ -47,10 +48,10 @@ def action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             return in_dialog(request, "components/confirmation.html", {"question": question})
         except Invalid as error:
             return toast(request, " ".join(p.message for p in error.problems), failed=True)
+        except (Http404, Unseen):
+            return toast(request, "That no longer exists.", failed=True)
         except Denied as error:
             return toast(request, str(error), failed=True)
-        except Http404:
-            return toast(request, "That no longer exists.", failed=True)
 
     return act
 

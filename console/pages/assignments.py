@@ -55,7 +55,9 @@ def add_many(request: HttpRequest, pk: int) -> HttpResponse:
 
 @action
 def assign(request: HttpRequest) -> HttpResponse:
-    operation = chosen(Operation.objects.all(), request.POST.get("operation"))
+    operation = chosen(
+        actor(request).visible(Operation.objects.all()), request.POST.get("operation")
+    )
     schedule = chosen(operation.project.schedules.all(), request.POST.get("schedule"))
     made = jobs.assign(operation.project, [(operation, schedule)], by=actor(request))
     text = f"“{operation}” now runs on “{schedule}”."

@@ -67,7 +67,12 @@ def job(request: HttpRequest, pk: int) -> HttpResponse:
 @action
 def selected_jobs(request: HttpRequest) -> HttpResponse:
     ids = [pk for pk in map(number, request.POST.getlist("id")) if pk]
-    jobs = Job.objects.filter(pk__in=ids).select_related("project").order_by("name")
+    jobs = (
+        actor(request)
+        .visible(Job.objects.filter(pk__in=ids))
+        .select_related("project")
+        .order_by("name")
+    )
     if not jobs:
         raise Invalid.at(message="Select the jobs to delete first.")
     verb = f"Delete {counted(len(jobs), 'job')}"

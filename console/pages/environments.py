@@ -25,7 +25,7 @@ def index(request: HttpRequest) -> HttpResponse:
         request,
         None,
         title="Environments",
-        rows=environments.rows(),
+        rows=environments.rows(actor(request)),
         table=environments.EnvironmentTable,
         filters=Filters,
         empty=_EMPTY,
@@ -35,7 +35,8 @@ def index(request: HttpRequest) -> HttpResponse:
 
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     environment = get_object_or_404(Environment.objects, pk=pk)
-    projects = environment.jobs.values("project", "project__name").annotate(jobs=Count("pk"))
+    jobs = actor(request).visible(environment.jobs.all())
+    projects = jobs.values("project", "project__name").annotate(jobs=Count("pk"))
     context = {
         "thing": environment,
         "title": environment.name,

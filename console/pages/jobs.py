@@ -15,7 +15,7 @@ from console.tables import common, jobs, operations
 from console.templatetags.definitions import url_of
 from scheduling.actions.jobs import save_job
 from scheduling.actions.new_job import new_job
-from scheduling.models import Job, Project
+from scheduling.models import Job, Project, Role
 from scheduling.specs import JobSpec, NewJobSpec
 
 _EMPTY = Empty(
@@ -67,7 +67,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def new(request: HttpRequest) -> HttpResponse:
-    projects = Project.objects.order_by("pk")
+    projects = actor(request).projects(Role.EDITOR).order_by("pk")
     inside = chosen(projects, request.GET["project"]) if "project" in request.GET else None
     project = inside or projects.first()
     if request.method == "POST":

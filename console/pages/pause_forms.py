@@ -22,7 +22,7 @@ from scheduling.actions.toggles import switch_off, unstarted_in
 from scheduling.engine.affected import Stretch, affected
 from scheduling.engine.pauses import EVERYTHING, own_pauses, target_of
 from scheduling.engine.reach import jobs_in
-from scheduling.models import Organisation, Pause, Scope
+from scheduling.models import Organisation, Pause, Role, Scope
 from scheduling.shapes import Invalid
 from scheduling.specs.pauses import PauseWish, WindowSpec
 
@@ -34,6 +34,7 @@ _CHOSEN_HERE = (Scope.PROJECT, Scope.ENVIRONMENT, Scope.AGENT_GROUP, Scope.QUEUE
 
 def choose(request: HttpRequest) -> HttpResponse:
     things = [Organisation.get(), *(t for s in _CHOSEN_HERE for t in ROWS[s].order_by("name"))]
+    things = [thing for thing in things if actor(request).may(Role.OPERATOR, thing)]
     context = _page("Pause something") | {
         "description": "Jobs, operations and schedules have these choices in their own menus.",
         "choices": [(title_of(thing), *target_of(thing)) for thing in things],

@@ -14,7 +14,7 @@ from django.urls import reverse
 from console.pages.acting import Question, action, confirm, go_to, toast
 from console.pages.headings import DEFINITIONS_AND_RUNS
 from console.pages.requests import actor, instant, number
-from console.pause_targets import things_at, title_of
+from console.pause_targets import seen_by, things_at, title_of
 from scheduling import clock
 from scheduling.actions.maintenance import delete_window, shut_window
 from scheduling.actions.toggles import switch_on
@@ -45,7 +45,9 @@ def index(request: HttpRequest, ended: bool = False) -> HttpResponse:
     else:
         pauses = Pause.objects.unended(now).exclude(on_deleted())
     order = ("-ends_at", "-pk") if ended else ("-kind", "-pk")
-    page = Paginator(pauses.order_by(*order), _PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(pauses.filter(seen_by(actor(request))).order_by(*order), _PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     context = {
         "title": "Pauses",
         "topics": "definitions",
@@ -113,7 +115,7 @@ def _rows(pauses: Sequence[Pause], now: datetime) -> list[Row]:
 
 
 def _passed_over(request: HttpRequest, pause: Pause, now: datetime) -> list[Affected]:
-    jobs = jobs_in(pause.scope, pause.target_id)
+    jobs = actor(request).visible(jobs_in(pause.scope, pause.target_id))
     if pause.kind == Pause.Kind.ONE_TIME:
         skipped = jobs if pause.starts_at <= now and not pause.moved_to else []
         return [Affected(job.pk, job.name, [pause.starts_at], more=False) for job in skipped]

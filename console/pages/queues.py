@@ -24,7 +24,7 @@ _MOST_SHOWN = 50
 def index(request: HttpRequest) -> HttpResponse:
     alive = Q(agents__process__in=Process.objects.alive(clock.now()))
     groups = AgentGroup.objects.annotate(slots=Sum("agents__capacity", filter=alive, default=0))
-    live = Run.objects.filter(state__in=LIVE_STATES)
+    live = actor(request).visible(Run.objects.filter(state__in=LIVE_STATES))
     loads = live.values("agent_group").annotate(
         running=Count("pk", filter=Q(state=RunState.RUNNING)),
         ready=Count("ready_at"),
@@ -33,7 +33,9 @@ def index(request: HttpRequest) -> HttpResponse:
     context = {
         "title": "Queues",
         "topics": _TOPICS,
-        "listing": Listing(request, queues.rows(), queues.QueueTable, queues.QueueFilters, _EMPTY),
+        "listing": Listing(
+            request, queues.rows(actor(request)), queues.QueueTable, queues.QueueFilters, _EMPTY
+        ),
         "groups": [(group, by_group.get(group.pk, {})) for group in groups.order_by("name")],
         **_front_of(live.filter(state=RunState.WAITING).order_by("pk")),
     }
@@ -42,7 +44,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     queue = get_object_or_404(Queue.objects.select_related("project", "environment"), pk=pk)
-    live = queue.runs.filter(finished_at=None)
+    live = actor(request).visible(queue.runs.filter(finished_at=None))
     in_turn = sorted(read_live(live), key=lambda run: run.state != RunState.RUNNING)
     shown = _linked(live).in_bulk([run.id for run in in_turn[:_MOST_SHOWN]])
     place = f"{queue.project} in {queue.environment}" if queue.project else "All projects"

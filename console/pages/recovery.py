@@ -10,6 +10,7 @@ from console.pages.acting import Question, action, confirm, go_to, toast
 from console.pages.requests import actor
 from console.pages.starting import Target
 from scheduling.actions import restarts, runs
+from scheduling.actions.operators import chooses_code
 from scheduling.models import Run
 
 
@@ -23,6 +24,8 @@ def restart(request: HttpRequest, pk: int) -> HttpResponse:
     deployment = run.operation.deployments.filter(environment=run.environment_id).first()
     if deployment and (deployed := deployment.revision.number) != own:
         revisions["deployed"] = f"Revision {deployed}, deployed now"
+        if not chooses_code(actor(request), run):
+            del revisions["own"]
 
     def act(wish: restarts.Restart) -> HttpResponse:
         new = restarts.restart(run, wish, by=actor(request))
@@ -35,7 +38,7 @@ def restart(request: HttpRequest, pk: int) -> HttpResponse:
         "pauses": Target(run.job or run.operation, run.environment).pauses,
     }
     form = SpecForm(restarts.Restart, choices={"start": starts, "revision": revisions})
-    return dialogs.ask(request, form, act, wording)
+    return dialogs.ask(request, form, act, wording, {"revision": next(iter(revisions))})
 
 
 @action

@@ -16,7 +16,7 @@ from console.pages.requests import actor, chosen, number
 from console.switches import Switches
 from scheduling import clock
 from scheduling.actions.starting import draft_job_run, draft_run, foresee, run_job, run_operation
-from scheduling.models import Environment, Job, Operation, Run
+from scheduling.models import Environment, Job, Operation, Role, Run
 from scheduling.models.runs import LIVE_STATES
 from scheduling.shapes import Invalid
 from scheduling.specs.job import DEFAULT_ENVIRONMENT
@@ -75,6 +75,7 @@ def start(request: HttpRequest, kind: type[Job | Operation], pk: int) -> HttpRes
 def choose(request: HttpRequest) -> HttpResponse:
     """The dialog on its own, with a menu of operations."""
     operations = Operation.objects.select_related("project").order_by("project__name", "name")
+    operations = operations.filter(project__in=actor(request).projects(Role.OPERATOR))
     if "project" in request.GET:
         operations = operations.filter(project=number(request.GET["project"]) or 0)
     picked = request.POST.get("operation")

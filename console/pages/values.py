@@ -14,7 +14,7 @@ from console.pages.sections import in_a_project, show_list
 from console.tables import values
 from console.templatetags.definitions import url_of
 from scheduling.actions.connections import try_connection
-from scheduling.actions.values import delete_value, save_value
+from scheduling.actions.values import delete_value, role_for, save_value
 from scheduling.models import Environment, Project, ProjectValue, ValueKind
 from scheduling.specs.stored_values import SPECS
 
@@ -73,7 +73,9 @@ def new(request: HttpRequest, kind: ValueKind) -> HttpResponse:
 
 
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
-    return _edit(request, get_object_or_404(ProjectValue, pk=pk))
+    value = get_object_or_404(ProjectValue, pk=pk)
+    actor(request).require(role_for(value.kind), value)
+    return _edit(request, value)
 
 
 @action

@@ -6,9 +6,10 @@ from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from console.lists import Cell, Filters, Table
+from console.pages.requests import actor
 from console.switches import Switches
 from scheduling import clock
-from scheduling.models import Definition, Environment, Pause, Project, Run
+from scheduling.models import Definition, Environment, Pause, Run
 
 
 class DefinitionTable(Table):
@@ -43,7 +44,9 @@ def last_result_cell() -> Cell:
 
 def project_filter() -> django_filters.Filter:
     return django_filters.ModelChoiceFilter(
-        label="Project", empty_label="All projects", queryset=Project.objects.order_by("name")
+        label="Project",
+        empty_label="All projects",
+        queryset=lambda request: actor(request).projects().order_by("name"),
     )
 
 
@@ -90,6 +93,10 @@ def latest_runs(kind: type[Definition], things: Sequence[Definition]) -> dict[in
 
 
 def count_of(kind: type[Definition], owner: str) -> Coalesce:
-    """How many undeleted `kind` each row owns. Joins would multiply when there are several."""
-    owned = kind.objects.filter(**{owner: OuterRef("pk")}).values(owner)
+    return count_among(kind.objects.all(), owner)
+
+
+def count_among(things: QuerySet[Any], owner: str) -> Coalesce:
+    """How many of them each row owns. Joins would multiply when there are several."""
+    owned = things.filter(**{owner: OuterRef("pk")}).values(owner)
     return Coalesce(Subquery(owned.annotate(count=Count("pk")).values("count")), 0)

@@ -2,11 +2,13 @@ from django.db.models import F, QuerySet
 
 from console.lists import Cell, Filters, Table
 from console.tables import common
+from scheduling.actions import Actor
 from scheduling.models import Deployment, Environment, Job, Project
 
 
-def rows() -> QuerySet[Environment]:
-    return Environment.objects.annotate(job_count=common.count_of(Job, "environment"))
+def rows(by: Actor) -> QuerySet[Environment]:
+    jobs = by.visible(Job.objects.all())
+    return Environment.objects.annotate(job_count=common.count_among(jobs, "environment"))
 
 
 def deployed(project: Project, environment: Environment) -> QuerySet[Deployment]:

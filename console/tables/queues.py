@@ -5,24 +5,27 @@ from django.db.models.functions import Coalesce
 
 from console.lists import Cell, Filters, Table
 from console.tables import common
+from scheduling.actions import Actor
 from scheduling.models import Queue, Run, RunState
 
 
-def rows() -> QuerySet[Queue]:
+def rows(by: Actor) -> QuerySet[Queue]:
     queues = Queue.objects.filter(project__deleted_at=None, environment__deleted_at=None)
     return queues.select_related("project", "environment").annotate(
-        running=Coalesce(_over(RunState.RUNNING, Count("pk")), 0),
-        waiting=Coalesce(_over(RunState.WAITING, Count("pk")), 0),
-        since=_over(RunState.WAITING, Min("queued_at")),
+        running=Coalesce(_over(by, RunState.RUNNING, Count("pk")), 0),
+        waiting=Coalesce(_over(by, RunState.WAITING, Count("pk")), 0),
+        since=_over(by, RunState.WAITING, Min("queued_at")),
     )
 
 
-def _over(state: RunState, figure: Any) -> Subquery:
-    runs = Run.objects.filter(queue=OuterRef("pk"), finished_at=None, state=state)
+def _over(by: Actor, state: RunState, figure: Any) -> Subquery:
+    runs = by.visible(Run.objects.filter(queue=OuterRef("pk"), finished_at=None, state=state))
     return Subquery(runs.values("queue").annotate(figure=figure).values("figure"))
 
 
 class QueueTable(Table):
+    includes_shared = True
+
     name = Cell(
         "Queue", "<a href=\"{% url 'queue' record.pk %}\">{{ record }}</a>", sort="name", css="name"
     )

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils.choices import CallableChoiceIterator
 
 from console.lists import Cell, DayFilter, Filters, Table
+from console.pages.requests import actor
 from console.tables.common import environment_cell, environment_filter, project_filter
 from scheduling.models import Job, Operation, Run, RunState
 from scheduling.models.projects import ProjectPart
@@ -61,7 +62,9 @@ class _PartFilter(django_filters.Filter):
 
     def _by_project(self) -> Iterator[tuple[str, Any]]:
         yield "", f"All {self._kind.scope}s"
-        parts = self._kind.objects.order_by("project__name", "name")
+        parts = actor(self.parent.request).visible(
+            self._kind.objects.order_by("project__name", "name")
+        )
         if within := self.parent.within:
             parts = parts.filter(**{within.scope.value: within})
         listed = parts.values_list("project__name", "pk", "name")

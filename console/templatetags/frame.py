@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from console.pages.requests import actor
+from console.templatetags.access import allowed
 from scheduling import clock
 from scheduling.actions.tasks import inbox_of
 from scheduling.engine.pauses import freezes
@@ -51,8 +52,8 @@ def is_within(path: str, section: Section) -> bool:
 
 
 @register.simple_tag
-def sections() -> tuple[Section, ...]:
-    return _SECTIONS
+def sections() -> list[Section]:
+    return [section for section in _SECTIONS if allowed(section.route)]
 
 
 @register.simple_tag

@@ -91,12 +91,12 @@ def _decide(runs: list[LiveRun], lanes: Lanes, now: datetime) -> Iterator[tuple[
             continue
         decision: Decision = {}
         if not run.named_queue or run.id in staffed:
-            decision = lane.decide(run, line.obstacle() if line else "", now)
+            decision = lane.decide(run, line.obstacle(run.project_id) if line else "", now)
             yield run, decision
         if line and "admitted" in decision:
-            line.enter(run.id)
+            line.enter(run.id, run.project_id)
         elif line and "finished_at" not in decision:
-            line.hold(run.id)
+            line.hold(run.id, run.project_id)
 
 
 _STILL_WAITING = {
