@@ -20,7 +20,11 @@ class OperationTable(common.DefinitionTable):
     project = common.project_cell()
     jobs = Cell("Jobs", "{{ record.job_count }}", sort="job_count", css="number wide")
     result = common.last_result_cell()
-    assign = Cell("Schedule", '<a class="button small" href="{{ record|url_of }}#jobs">Assign</a>')
+    assign = Cell(
+        "Schedule",
+        '{% if "job-assign"|allowed:record %}'
+        '<a class="button small" href="{{ record|url_of }}#jobs">Assign</a>{% endif %}',
+    )
     actions = Cell.actions("components/row_actions.html")
 
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:
