@@ -6,7 +6,15 @@ from console.access.rules import rule_for
 from console.access.viewer import viewer
 from scheduling.actions.actor import Place
 from scheduling.actions.values import role_for
-from scheduling.models import Definition, Environment, Project, ProjectValue, Restriction, Role
+from scheduling.models import (
+    Definition,
+    Environment,
+    Project,
+    ProjectValue,
+    Restriction,
+    Role,
+    Scope,
+)
 
 register = template.Library()
 
@@ -35,3 +43,10 @@ def may_deploy(project: Project, environment: Environment) -> bool:
     by = viewer()
     barred = environment.pk in by.barred_from(Restriction.Deed.DEPLOY)
     return not barred and by.may(Role.EDITOR, project)
+
+
+@register.filter
+def has_menu(thing: Definition) -> bool:
+    """Whether its menu would hold anything. Those that have runs offer their history to all."""
+    is_run = thing.scope in (Scope.PROJECT, Scope.OPERATION, Scope.JOB)
+    return is_run or offers(thing, "toggle" if thing.scope == Scope.SCHEDULE else "delete")
