@@ -43,7 +43,7 @@ class Agent:
         self._loop = asyncio.get_running_loop()
         # The link has a thread to itself, so that a slow database holds up no step.
         self._thread = ThreadPoolExecutor(1, "link")
-        self._workshop = Workshop(folder, capacity, self._changed)
+        self._workshop = Workshop(folder, capacity, self._changed, users)
         self._outbox = Outbox(folder)
         self._attempts: dict[int, Attempt] = {}
         self._tasks: set[asyncio.Task[None]] = set()

@@ -1,7 +1,7 @@
 """What all of an agent's attempts share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -14,12 +14,20 @@ _SAME_CLOCK = timedelta(seconds=1)
 
 
 class Workshop:
-    def __init__(self, folder: Folder, capacity: int, changed: Callable[[bool], None]) -> None:
+    def __init__(
+        self,
+        folder: Folder,
+        capacity: int,
+        changed: Callable[[bool], None],
+        users: Collection[str] = (),
+    ) -> None:
         """`changed` is told when there is news for the engine, and whether it is urgent."""
         self.scratch, self.changed = str(folder.scratch), changed
         self.keeper, self.reaper = Keeper(folder.lock), Reaper()
         self.pool = Pool(most_idle=2 * capacity)
         self.basics = _basics()
+        # The other OS users that commands may run as.
+        self.users = users
         self._offset = timedelta()
 
     def now(self) -> datetime:

@@ -2,6 +2,7 @@ import os
 import subprocess
 import tempfile
 import uuid
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,8 +10,10 @@ from agents.processes.families import MARK, Family
 from agents.processes.pipes import OutputPipe
 from agents.processes.reaper import describe_exit
 from agents.processes.stopping import stop
+from agents.steps.other_user import values_file
 from agents.steps.outputs import TOO_MUCH
 from agents.turn import Outcome, Turn
+from agents.users import Account, account_of
 from scheduling.specs.steps import CommandStep
 from scheduling.specs.values import MOST_VALUE_BYTES
 
@@ -19,12 +22,23 @@ _LINGER = 1
 
 
 async def run(step: CommandStep, turn: Turn) -> Outcome:
+    account = account_of(step.user, turn.workshop.users) if step.user else None
+    if account and account.is_another:
+        with values_file(account) as (path, descriptor):
+            return await _run(step, turn, account, path, lambda: _read_open(descriptor))
+    path = turn.scratch_file("values")
+    return await _run(step, turn, account, path, lambda: _read_own(path))
+
+
+async def _run(
+    step: CommandStep, turn: Turn, account: Account | None, handed_on: str, read: Callable[[], str]
+) -> Outcome:
     family, pipe = Family(uuid.uuid4().hex), OutputPipe(turn.hear)
-    handed_on = turn.scratch_file("values")
     try:
         async with turn.working_in(family):
             try:
-                process = _start(step, turn, pipe, {MARK: family.mark, "ROTA_OUTPUT": handed_on})
+                extra = {MARK: family.mark, "ROTA_OUTPUT": handed_on}
+                process = _start(step, turn, account, pipe, extra)
             finally:
                 pipe.listen()
             family.leader = process.pid
@@ -38,16 +52,21 @@ async def run(step: CommandStep, turn: Turn) -> Outcome:
         pipe.close()
     failure = "" if code in step.success_codes else f"The command {describe_exit(code)}."
     try:
-        return Outcome(failure, code, _read_values(handed_on))
+        return Outcome(failure, code, _values_in(read()))
     except ValueError as error:
         return Outcome(failure or str(error), code)
 
 
 def _start(
-    step: CommandStep, turn: Turn, pipe: OutputPipe, extra: dict[str, str]
+    step: CommandStep, turn: Turn, account: Account | None, pipe: OutputPipe, extra: dict[str, str]
 ) -> "subprocess.Popen[bytes]":
-    argv = ("/bin/sh", "-c", step.command, "sh") if step.command else step.argv
-    home = turn.workshop.basics["HOME"]
+    argv = (step.shell, "-c", step.command, "sh") if step.command else step.argv
+    variables = turn.environment() | (account.variables() if account else {})
+    if step.environment:
+        variables |= step.environment | turn.brief.facts(step)
+    home = step.environment.get("HOME") or (
+        account.home if account else turn.workshop.basics["HOME"]
+    )
     directory = home
     if step.directory not in (None, "~"):
         directory = str(Path(home, str(step.directory).removeprefix("~/")))
@@ -56,6 +75,14 @@ def _start(
         if step.stdin:  # a file, so that a command which never reads holds nothing up
             file = stack.enter_context(tempfile.TemporaryFile(dir=turn.workshop.scratch))
             os.pwrite(stdin := file.fileno(), step.stdin.encode(), 0)
+        credentials = {}
+        if account and account.is_another:
+            credentials = account.credentials()
+            # Else it could not open /dev/stdout or /dev/stdin.
+            for descriptor in {pipe.writer, stdin} - {subprocess.DEVNULL}:
+                account.own(descriptor)
+            if "TMPDIR" not in step.environment:
+                variables.pop("TMPDIR", None)
         try:
             return subprocess.Popen(
                 (*argv, *turn.brief.request.arguments),
@@ -63,8 +90,9 @@ def _start(
                 stdout=pipe.writer,
                 stderr=pipe.writer,
                 cwd=directory,
-                env=turn.environment() | extra,
+                env=variables | extra,
                 start_new_session=True,
+                **credentials,
             )
         except OSError as error:
             culprit = "enter the directory" if error.filename == directory else "start"
@@ -72,13 +100,21 @@ def _start(
             raise OSError(f"The agent could not {culprit} “{name}”: {error.strerror}.") from None
 
 
-def _read_values(path: str) -> dict[str, str]:
+def _read_open(descriptor: int) -> str:
+    return os.pread(descriptor, MOST_VALUE_BYTES + 1, 0).decode(errors="replace")
+
+
+def _read_own(path: str) -> str:
     # Opening a named pipe that the command had put there would hold up the whole agent.
     if not os.path.isfile(path):  # noqa: PTH113 (several times quicker, and asked of every step)
-        return {}
+        return ""
     with Path(path).open(encoding="utf-8", errors="replace") as file:
         text = file.read(MOST_VALUE_BYTES + 1)
     Path(path).unlink()
+    return text
+
+
+def _values_in(text: str) -> dict[str, str]:
     if len(text) > MOST_VALUE_BYTES:
         raise ValueError(TOO_MUCH)
     lines = [line.partition("=") for line in text.split("\n") if line.strip()]

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import connections
 
 from agents.running import add_capacity
+from agents.users import add_allowed_users
 from console.service.address import add_address, listen, served_url, welcome
 from console.service.supervisor import Supervisor, Ward
 from scheduling.management.base import RotaCommand
@@ -17,8 +18,9 @@ class Command(RotaCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address(parser)
         add_capacity(parser)
+        add_allowed_users(parser)
 
-    def handle(self, *, host: str, port: int, capacity: int, **_: Any) -> None:
+    def handle(self, *, host: str, port: int, capacity: int, users: list[str], **_: Any) -> None:
         # Held here, so that browsers wait rather than fail while the web process restarts.
         with listen(host, port) as listening:
             os.environ["ROTA_SERVED_URL"] = served_url(host, listening)
@@ -26,7 +28,7 @@ class Command(RotaCommand):
             supervisor = Supervisor(
                 Ward(["web", "--host", host, "--descriptor", str(descriptor)], [descriptor]),
                 Ward(["scheduler"]),
-                Ward(["agent", "--capacity", str(capacity)]),
+                Ward(["agent", "--capacity", str(capacity), *(f"--allow-user={u}" for u in users)]),
             )
             self.stdout.write(welcome(host, listening))
             self.stdout.flush()
