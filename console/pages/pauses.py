@@ -22,7 +22,7 @@ from scheduling.engine.affected import Affected, affected
 from scheduling.engine.missed import TICK
 from scheduling.engine.pauses import spans_between
 from scheduling.engine.reach import jobs_in, on_deleted
-from scheduling.models import Pause, Run, RunState
+from scheduling.models import Job, Pause, Role, Run, RunState
 from scheduling.shapes import Invalid
 
 _PAGE_SIZE, _TIMES_OF_EACH, _TIMES_OF_ONE = 50, 5, 100
@@ -68,6 +68,9 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     spans = [Q(job=job.job_id, due_at__in=job.times) for job in jobs]
     runs = Run.objects.filter(Q(pk__in=[]) | Q(*spans, _connector=Q.OR))
     ran = runs.exclude(state__in=(RunState.SKIPPED, RunState.MISSED)).order_by("pk")
+    operated = Job.objects.filter(
+        pk__in=[job.job_id for job in jobs], project__in=actor(request).projects(Role.OPERATOR)
+    )
     latest = {(run.job_id, run.due_at): run for run in ran}
     context = {
         "title": pause.name or f"Pause of {row.title}",
@@ -75,6 +78,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "topics": DEFINITIONS_AND_RUNS,
         "row": row,
         "jobs": [(job, [(at, latest.get((job.job_id, at))) for at in job.times]) for job in jobs],
+        "runnable": set(operated.values_list("pk", flat=True)),
         "following": first + _PAGE_SIZE if len(found) > _PAGE_SIZE else None,
     }
     return render(request, "pauses/pause.html", context)
