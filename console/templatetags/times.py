@@ -6,6 +6,7 @@ from django.utils.html import format_html
 
 from scheduling.recurrence import zone
 from scheduling.shapes import format_duration
+from scheduling.specs.deadline import UNLIMITED
 
 register = template.Library()
 
@@ -44,6 +45,8 @@ def _time_element(local: datetime, day: str | None) -> str:
 def span(duration: timedelta | None) -> str:
     if not isinstance(duration, timedelta):
         return NOTHING
+    if duration == UNLIMITED:
+        return "unlimited"
     seconds = max(duration.total_seconds(), 0)
     if seconds < 1:
         return f"{int(seconds * 1000)}ms"

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from scheduling.engine import sql
+from scheduling.engine.alerts.output import mail_output
 from scheduling.engine.alerts.reaction import alert
 from scheduling.engine.chains import start_followers
 from scheduling.engine.endings import Ending, Reaction
@@ -15,6 +16,7 @@ BATCH = 500
 REACTIONS: tuple[Reaction, ...] = (
     start_followers,
     alert,
+    mail_output,
 )
 
 

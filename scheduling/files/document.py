@@ -22,13 +22,7 @@ class Document:
 
     @classmethod
     def open(cls, path: str) -> "Document":
-        try:
-            if path == STANDARD_INPUT:
-                return cls.decode("standard input", sys.stdin.buffer.read(LARGEST_FILE + 1))
-            with open(path, "rb") as file:  # noqa: PTH123
-                return cls.decode(path, file.read(LARGEST_FILE + 1))
-        except OSError as error:
-            raise Invalid.at(message=f"Cannot read {path}: {error.strerror}.") from None
+        return cls.decode(*_content(path))
 
     @classmethod
     def decode(cls, name: str, content: bytes) -> "Document":
@@ -55,6 +49,25 @@ class Document:
             found = [(line_of(p.path, data, lines), str(p)) for p in error.problems]
             found.sort(key=lambda each: each[0] or sys.maxsize)
             raise Invalid(*(_located(self.name, *each) for each in found)) from None
+
+
+def read_text(path: str) -> str:
+    """A file of another kind, under the same limit."""
+    name, content = _content(path)
+    try:
+        return _text(content)
+    except Malformed as error:
+        raise Invalid(_located(name, error.line, str(error))) from None
+
+
+def _content(path: str) -> tuple[str, bytes]:
+    try:
+        if path == STANDARD_INPUT:
+            return "standard input", sys.stdin.buffer.read(LARGEST_FILE + 1)
+        with open(path, "rb") as file:  # noqa: PTH123
+            return path, file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise Invalid.at(message=f"Cannot read {path}: {error.strerror}.") from None
 
 
 def _located(name: str, line: int | None, message: str) -> Problem:

@@ -91,6 +91,8 @@ class Message(models.Model):
     # The page that it links to, and the run whose log it quotes.
     path = models.CharField(max_length=100)
     run_id = models.BigIntegerField(null=True)
+    # Whether the log is the point of it, so that more than its last lines is sent.
+    is_output = models.BooleanField(default=False)
     sent_at = models.DateTimeField(null=True)
 
     class Meta:

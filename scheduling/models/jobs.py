@@ -45,6 +45,9 @@ class Job(ProjectPart):
     # `JobAlerts` as JSON. Not part of a plan: a change holds at once, in every environment.
     alerts = models.TextField(default="{}")
 
+    # For one that came from a crontab: what its line is known by, so that it is imported once.
+    cron_line = models.CharField(max_length=40, default="")
+
     plan = models.ForeignKey("Plan", models.PROTECT, "+", null=True, db_index=False)
     # Whether its plan follows other operations.
     chained = models.BooleanField(default=False)

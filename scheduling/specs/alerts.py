@@ -19,6 +19,9 @@ Names = Annotated[
     Field(max_length=100),
     Hint(widget="lines"),
 ]
+_Addresses = Annotated[
+    tuple[Annotated[Text, AfterValidator(check_address)], ...], BeforeValidator(split_addresses)
+]
 
 
 class Assignees(Spec):
@@ -44,11 +47,9 @@ class AlertRule(Spec):
         None, title="Skips in a row"
     )
 
-    email: Annotated[
-        tuple[Annotated[Text, AfterValidator(check_address)], ...],
-        BeforeValidator(split_addresses),
-        Hint(widget="lines"),
-    ] = Field((), title="E-mail addresses", description="One per line.", max_length=100)
+    email: Annotated[_Addresses, Hint(widget="lines")] = Field(
+        (), title="E-mail addresses", description="One per line.", max_length=100
+    )
     channels: Names = Field(
         (), title="Channels", description="An administrator grants them to the project."
     )
@@ -87,6 +88,12 @@ AlertRules = Annotated[tuple[AlertRule, ...], Field(max_length=20)]
 class JobAlerts(Spec):
     alerts: AlertRules = Field(
         (), title="Alerts", description="They replace the project's for the events that they name."
+    )
+    mail_output_to: Annotated[_Addresses, Hint(widget="lines", advanced=True)] = Field(
+        (),
+        title="Mail any output to",
+        description="One address per line. A run that prints nothing sends nothing.",
+        max_length=100,
     )
     pause_after_failures: Annotated[Count | None, Hint(advanced=True)] = Field(
         None, title="Switch off after failures in a row"

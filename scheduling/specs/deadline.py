@@ -16,10 +16,10 @@ def _write(deadline: timedelta) -> str:
     return "unlimited" if deadline == UNLIMITED else format_duration(deadline)
 
 
-StartingDeadline = Annotated[
+Limit = Annotated[
     timedelta,
     BeforeValidator(_read),
     PlainSerializer(_write, when_used="json"),
     WithJsonSchema({"type": "string"}),
-    Hint(placeholder="10m, or unlimited"),
 ]
+StartingDeadline = Annotated[Limit, Hint(placeholder="10m, or unlimited")]

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from scheduling.recurrence import Spacing
 from scheduling.shapes import Duration, Hint, Name, Path, Problem, Spec, blame, suggestion
-from scheduling.specs.deadline import StartingDeadline
+from scheduling.specs.deadline import Limit, StartingDeadline
 from scheduling.specs.named import Named
 from scheduling.specs.names import ValueName
 from scheduling.specs.placement import Placement
@@ -49,7 +49,7 @@ class OperationSpec(Placement, Named):
         title="Loads a window of data",
         description=f"Each run goes on from the last. Needs the date setting {HISTORY_START}.",
     )
-    timeout: Annotated[Duration, Hint(advanced=True)] = Field(
+    timeout: Annotated[Limit, Hint(advanced=True, placeholder="2h, or unlimited")] = Field(
         timedelta(hours=24), title="Timeout", description="A run that takes longer is stopped."
     )
     overlap: Annotated[Overlap, Hint(labels=_OVERLAP_LABELS, advanced=True)] = Field(

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from scheduling.engine.logs import read_log
+from scheduling.engine.logs import Log, read_log
 from scheduling.models import Attempt, Message
 
 TAIL_LINES, TAIL_CHARACTERS = 20, 1_500
 MOST_LISTED = 20
+MOST_OUTPUT = 2**18
 _LONGEST_REASON = 500
 # A terminal's escape sequences, and control characters other than tab and new line.
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -24,7 +25,9 @@ class Letter(NamedTuple):
 
 def letter_of(message: Message, *, quote_log: bool = True) -> Letter:
     parts = [printable(message.reason)[:_LONGEST_REASON], link_to(message.path)]
-    if quote_log and message.run_id and (tail := log_tail(message.run_id)):
+    if message.is_output and message.run_id:
+        parts.insert(0, _output(message.run_id))
+    elif quote_log and message.run_id and (tail := log_tail(message.run_id)):
         parts.append(f"The end of its log:\n{tail}")
     return Letter(message.tone, message.title, "\n\n".join(parts))
 
@@ -43,9 +46,18 @@ def digest_of(messages: Sequence[Message]) -> Letter:
 
 
 def log_tail(run_id: int) -> str:
-    attempt = Attempt.objects.filter(run=run_id).order_by("-number").only("pk").first()
-    text = read_log(attempt.pk, last=4 * TAIL_CHARACTERS).text if attempt else ""
+    text = _end_of_log(run_id, 4 * TAIL_CHARACTERS).text
     return "\n".join(printable(text).splitlines()[-TAIL_LINES:])[-TAIL_CHARACTERS:]
+
+
+def _output(run_id: int) -> str:
+    log = _end_of_log(run_id, MOST_OUTPUT)
+    return ("[The start is on the run's page.]\n" if log.start else "") + printable(log.text)
+
+
+def _end_of_log(run_id: int, size: int) -> Log:
+    attempt = Attempt.objects.filter(run=run_id).order_by("-number").only("pk").first()
+    return read_log(attempt.pk, last=size) if attempt else Log([], 0, 0)
 
 
 def link_to(path: str) -> str:
