@@ -4,6 +4,7 @@ import os
 import pwd
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any, NamedTuple
 
 
@@ -13,6 +14,11 @@ class Account(NamedTuple):
     @property
     def is_another(self) -> bool:
         return self.entry.pw_uid != os.geteuid()
+
+    @property
+    def home(self) -> str:
+        """Accounts for services often name a home that does not exist."""
+        return self.entry.pw_dir if Path(self.entry.pw_dir).is_dir() else "/"
 
     def variables(self) -> dict[str, str]:
         name = self.entry.pw_name

@@ -42,4 +42,8 @@ class GroupTable(Table):
     capacity = Cell("Capacity", "{{ record.capacity }}", sort="capacity", css="number")
     running = Cell("Running", "{{ record.running }}", sort="running", css="number")
     backlog = Cell("Backlog", "{{ record.backlog }}", sort="backlog", css="number")
-    wait = Cell("Longest wait", "{{ record.waiting_since|elapsed }}", css="wide")
+    wait = Cell(
+        "Longest wait",
+        "{% if record.waiting_since %}{{ record.waiting_since|elapsed }}{% else %}—{% endif %}",
+        css="wide",
+    )

@@ -18,6 +18,8 @@ def welcome(agent: Agent, earlier_boot_id: str, now: datetime) -> None:
         agent.timezone = ""
         agent.save(update_fields=["timezone"])
     group = agent.group
+    if agent.can_run_jobs:
+        AgentGroup.objects.filter(pk=group.pk, acting_primary=None).update(acting_primary=agent)
     if group.agents_timezone:
         group.timezone = zone_of_agents(group)
         group.save(update_fields=["timezone"])

@@ -427,6 +427,7 @@ class Migration(migrations.Migration):
                 ("definition", models.TextField()),
                 ("deleted_at", models.DateTimeField(null=True)),
                 ("alerts", models.TextField(default="{}")),
+                ("cron_line", models.CharField(default="", max_length=40)),
                 ("chained", models.BooleanField(default=False)),
                 ("next_due_at", models.DateTimeField(db_index=True, null=True)),
                 ("last_due_at", models.DateTimeField(null=True)),
@@ -569,6 +570,7 @@ class Migration(migrations.Migration):
                 ("reason", models.TextField()),
                 ("path", models.CharField(max_length=100)),
                 ("run_id", models.BigIntegerField(null=True)),
+                ("is_output", models.BooleanField(default=False)),
                 ("sent_at", models.DateTimeField(null=True)),
             ],
             options={
