@@ -23,6 +23,7 @@ Run the service
 Definitions
   apply            create or change a project from a YAML or JSON file
   export           write a project as YAML or JSON
+  import-crontab   create paused jobs from a crontab
   deploy           deploy or promote changes to an environment
   rollback         return an environment to an earlier release
   preview          show the next times of a schedule

@@ -40,7 +40,11 @@ def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
         table=jobs.JobTable,
         filters=jobs.JobFilters,
         empty=_EMPTY,
-        additions={"Add for an operation": "job-add", "New job": "job-new"},
+        additions={
+            "Import a crontab": "job-import",
+            "Add for an operation": "job-add",
+            "New job": "job-new",
+        },
         without=common.needless(),
         tabs=_tabs(),
     )

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.pages import assignments, deletion, jobs, starting
+from console.pages import assignments, crontabs, deletion, jobs, starting
 from console.pages.toggles import toggle
 from scheduling.models import Job
 
@@ -8,6 +8,7 @@ urlpatterns = [
     path("jobs/", jobs.index, name="jobs"),
     path("jobs/unscheduled/", jobs.unscheduled, name="jobs-unscheduled"),
     path("jobs/new/", jobs.new, name="job-new"),
+    path("jobs/import/", crontabs.paste, name="job-import"),
     path("jobs/add/", jobs.add, name="job-add"),
     path("jobs/assign/", assignments.assign, name="job-assign"),
     path("schedules/<int:pk>/add/", assignments.add_many, name="schedule-add"),
