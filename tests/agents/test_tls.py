@@ -2,34 +2,22 @@
 
 import ssl
 import threading
-from datetime import UTC, datetime, timedelta
 from http.server import ThreadingHTTPServer
 
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from scheduling.mail import MailError, MailServer, compose
 from tests.agents.test_email import Inbox
 from tests.agents.test_http import Handler, http
+from tests.support.certificates import write_certificate
 from tests.support.postgres import free_port
 
 
 @pytest.fixture(scope="module")
 def certificate(tmp_path_factory):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=test"), timedelta(days=1)
-    draft = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    draft = draft.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), False)
-    pem, file = serialization.Encoding.PEM, tmp_path_factory.mktemp("tls") / "localhost.pem"
-    private = key.private_bytes(
-        pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    )
-    file.write_bytes(draft.sign(key, hashes.SHA256()).public_bytes(pem) + private)
-    return str(file)
+    return write_certificate(tmp_path_factory.mktemp("tls"))
 
 
 @pytest.fixture
