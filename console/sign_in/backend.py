@@ -24,7 +24,7 @@ class Passwords(ModelBackend):
     ) -> User | None:
         outside = Identity.objects.filter(user__username__iexact=username)
         identity = outside.select_related("user", "directory").first()
-        if identity is None:
+        if identity is None or User.objects.filter(username=username, identity=None).exists():
             return super().authenticate(request, username, password)
         # As long as a local check takes, so that the time does not tell which names exist.
         User().set_password(password)

@@ -32,7 +32,9 @@ class Teams:
         self._leaving: list[int] = []
 
     def follow(self, teams: Sequence[Team], most_leavers: int) -> None:
-        if self._members and most_leavers < 100 and not any(team.members for team in teams):
+        members = (self._people[subject] for each in self._members.values() for subject in each)
+        expects_some = most_leavers < 100 and any(member.user.is_active for member in members)
+        if expects_some and not any(team.members for team in teams):
             raise Refused(
                 "The search found no group with members. "
                 "If that is right, set the step's most_leavers to 100 for one run."
