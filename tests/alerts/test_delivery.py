@@ -6,6 +6,7 @@ import pytest
 from scheduling.engine.alerts import outbox
 from scheduling.engine.alerts.courier import Courier
 from scheduling.engine.alerts.tidy import tidy
+from scheduling.engine.alerts.workers import alerting
 from scheduling.models import Message, Outlet, Run, Task, Trouble
 from tests.alerts.support import (
     deliver,
@@ -18,6 +19,7 @@ from tests.alerts.support import (
 )
 from tests.engine.test_races import together
 from tests.support.factories import make_job, make_jobs, make_project, make_schedule
+from tests.support.service import eventually
 
 pytestmark = pytest.mark.usefixtures("agent")
 
@@ -148,6 +150,17 @@ def test_two_schedulers_send_a_message_once(mailbox, agent):
     play(make_job(alerts=[rule("failure")]), agent, "failed")
     together(deliver, deliver, deliver)
     assert len(mailbox) == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_schedulers_threads_mail_a_delay_while_the_run_waits(mailbox, tick_at, clock):
+    make_job(alerts=[rule(not_started_after="30s")])
+    tick_at("09:00")
+    with alerting():
+        clock.advance("30s")
+        eventually(lambda: mailbox)
+    assert mailbox[0][1]["Subject"] == "[Rota] warehouse/job did not start on time"
+    assert Run.objects.get().state == "waiting"
 
 
 def test_a_send_whose_scheduler_died_is_made_again(mailbox, agent, clock):
