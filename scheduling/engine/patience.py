@@ -1,7 +1,8 @@
 """How long a frozen process may keep its locks on PostgreSQL."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from django.db import connections
@@ -13,6 +14,7 @@ _SHORTEN = "SET idle_in_transaction_session_timeout = '3s'; SET tcp_user_timeout
 _RESTORE = "RESET idle_in_transaction_session_timeout; RESET tcp_user_timeout"
 
 _is_short_everywhere = False
+_asking = threading.Lock()
 
 
 def shorten_patience(connection: BaseDatabaseWrapper, **_: Any) -> None:
@@ -35,6 +37,14 @@ def full_patience() -> Iterator[None]:
     yield
     if _is_short_everywhere:
         shorten_patience(connections["default"])
+
+
+def one_thread_at_a_time() -> AbstractContextManager[object]:
+    """Around a wait for a lock. Each waiting thread of a frozen process would get its turn."""
+    connection = connections["default"]
+    # Inside a transaction it may hold what the other thread needs, unseen by the database.
+    applies = connection.vendor == "postgresql" and not connection.in_atomic_block
+    return _asking if _is_short_everywhere and applies else nullcontext()
 
 
 def _tell(connection: BaseDatabaseWrapper, statements: str) -> None:
