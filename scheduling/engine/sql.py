@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from django.db import connection, models, transaction
 from django.db.models.expressions import RawSQL
 
+from scheduling.engine.patience import one_thread_at_a_time
 from scheduling.messages import Chunk
 
 Row = Mapping[str, Any]
@@ -25,7 +26,7 @@ _MIGRATION_LOCK = _ENGINE_LOCK + 1
 @contextmanager
 def engine_lock() -> Iterator[None]:
     """A transaction that excludes every other plan, admission and edit."""
-    with transaction.atomic():  # on SQLite this takes the write lock
+    with one_thread_at_a_time(), transaction.atomic():  # on SQLite this takes the write lock
         if connection.vendor == "postgresql":
             _execute("SELECT pg_advisory_xact_lock(%s)", _ENGINE_LOCK)
         yield
