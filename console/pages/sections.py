@@ -27,6 +27,8 @@ _PROJECT_TABS = {
     "Connections": "connections",
     "Alerts": "alerts",
     "Deployments": "deployments",
+    "Members": "members",
+    "Change history": "changes",
 }
 
 

@@ -1,6 +1,8 @@
 """For showing only the links and buttons that the viewer can use."""
 
 from django import template
+from django.db.models import Model
+from django.urls import reverse
 
 from console.access.rules import rule_for
 from console.access.viewer import viewer
@@ -50,3 +52,11 @@ def has_menu(thing: Definition) -> bool:
     """Whether its menu would hold anything. Those that have runs offer their history to all."""
     is_run = thing.scope in (Scope.PROJECT, Scope.OPERATION, Scope.JOB)
     return is_run or offers(thing, "toggle" if thing.scope == Scope.SCHEDULE else "delete")
+
+
+@register.filter
+def own_tabs(thing: Model) -> dict[str, str]:
+    name = str(thing._meta.model_name)
+    route = {"group": "user-group", "agentgroup": "agent-group"}.get(name, name)
+    routes = {"Overview": route, "Change history": f"{route}-changes"}
+    return {label: reverse(each, args=[thing.pk]) for label, each in routes.items()}

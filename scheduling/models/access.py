@@ -34,6 +34,10 @@ class Membership(models.Model):
         ]
 
     @property
+    def key(self) -> str:
+        return f"user:{self.user_id}" if self.user_id else f"group:{self.group_id}"
+
+    @property
     def name(self) -> str:
         return str(self.user or self.group)
 
