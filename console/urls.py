@@ -4,6 +4,7 @@ from django.views.generic import RedirectView, TemplateView
 from console import health
 from console.pages import errors
 from console.routes import (
+    access,
     accounts,
     administration,
     agents,
@@ -45,5 +46,6 @@ urlpatterns = [
     *groups.urlpatterns,
     *alerts.urlpatterns,
     *agents.urlpatterns,
+    *access.urlpatterns,
     *administration.urlpatterns,
 ]

@@ -42,6 +42,8 @@ _SECTIONS = (
     Section("Agents", "cpu-chip", "agents"),
     Section("Agent groups", "rectangle-group", "agent-groups"),
     Section("Channels", "megaphone", "channels"),
+    Section("People", "users", "users"),
+    Section("Audit", "clipboard-document-list", "audit"),
     Section("Settings", "cog-6-tooth", "settings"),
 )
 
