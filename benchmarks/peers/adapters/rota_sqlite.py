@@ -1,0 +1,11 @@
+"""Rota on SQLite, in WAL mode with synchronous=FULL."""
+
+from adapters._rota import add, history, start_on
+from contract import Info, Schedule
+
+__all__ = ["INFO", "add", "history", "start"]
+INFO = Info((), 10, 0.0012, in_process=False)
+
+
+def start(schedules: list[Schedule]) -> None:
+    start_on("", schedules)
