@@ -58,7 +58,7 @@ def read_crontab(text: str, *, system: bool) -> Crontab:
         raise _past_limit(MOST_LINES, "lines")
     reader = _Reader(system)
     for number, line in enumerate(lines, 1):
-        reader.read(number, line.strip(_BLANKS))
+        reader.read(number, line.lstrip(_BLANKS))
     return reader.crontab
 
 
@@ -108,7 +108,7 @@ class _Reader:
             raise ValueError(f"This is neither a setting nor a job.{advice}")
         line = line.removeprefix("-")
         count = 1 if line.startswith("@") else 5
-        words = re.split(r"[ \t]+", line, maxsplit=count + self._system)
+        words = [word for word in re.split(r"[ \t]+", line, maxsplit=count + self._system) if word]
         times, rest = words[:count], words[count:]
         if len(times) < count:
             raise ValueError("A job starts with five time fields, or a name such as @daily.")
