@@ -68,9 +68,13 @@ def bound(url: str, authority: str, dn: str, password: str, *, patience: int) ->
     except exceptions.LDAPInvalidCredentialsResult:
         raise WrongPassword(f"{url} refused the password of {dn}.") from None
     except exceptions.LDAPOperationResult as error:
-        raise DirectoryError(f"{url} answered: {error.description}. {error.message}") from None
+        raise DirectoryError(
+            f"{url} answered: {error.description} {error.message}".strip() + "."
+        ) from None
+    except exceptions.LDAPInvalidFilterError as error:
+        raise DirectoryError(f"A filter is faulty: {error}.") from None
     except (exceptions.LDAPException, OSError) as error:
-        raise DirectoryError(f"Cannot use {url}: {error}") from None
+        raise DirectoryError(f"Cannot use {url}: {error}.") from None
     finally:
         with suppress(exceptions.LDAPException, OSError):
             connection.unbind()

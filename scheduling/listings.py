@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-MOST_ENTRIES = 50_000
+MOST_ENTRIES = 25_000
+# As JSON. It must fit in one message, beside its agent's reports.
+MOST_BYTES = 10 * 2**20
 
 
 @dataclass(slots=True)
@@ -21,8 +23,8 @@ class Person:
 class Team:
     subject: str
     name: str
-    # The subjects of its people, with those of the groups within it.
-    members: list[str]
+    # Its people, with those of the groups within it, by their places in the listing.
+    members: list[int]
 
 
 @dataclass(slots=True)

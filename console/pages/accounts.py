@@ -48,21 +48,21 @@ def code(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def to_provider(request: HttpRequest) -> HttpResponse:
-    if not settings.ROTA_OIDC:
+    if not (provider := settings.ROTA_OIDC):
         raise Http404
     from console.sign_in.oidc import leave_for_provider
 
     request.session[_AFTER_PROVIDER] = gate.destination(request)
-    return leave_for_provider(request)
+    return leave_for_provider(request, provider)
 
 
 @login_not_required
 def from_provider(request: HttpRequest) -> HttpResponse:
-    if not settings.ROTA_OIDC:
+    if not (provider := settings.ROTA_OIDC):
         raise Http404
     from console.sign_in.oidc import claims_on_return
 
-    user = account_for(claims_on_return(request), settings.ROTA_OIDC.domains)
+    user = account_for(claims_on_return(request, provider), provider.domains)
     return gate.admit(request, user, request.session.pop(_AFTER_PROVIDER, "/"))
 
 

@@ -58,7 +58,7 @@ class Reset(PasswordResetConfirmView):
             return _message(self.request, "That link no longer works", _SPENT, status=403)
         return super().render_to_response(context, **options)
 
-    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+    def form_valid(self, form: Any) -> HttpResponse:
         password = form.cleaned_data["new_password1"]
         change_password(form.user, password, by=Actor(form.user, via="reset link"))
         del self.request.session[INTERNAL_RESET_SESSION_TOKEN]

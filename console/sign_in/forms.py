@@ -3,11 +3,12 @@ from typing import Any
 from django import forms
 from django.contrib.auth import authenticate
 from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm, UsernameField
+from django.db import transaction
 from django.http import HttpRequest
 
 from console.sign_in.throttling import count_failure, is_locked_out
 from scheduling.actions.second_factor import WRONG_CODE, spend_code
-from scheduling.models import User
+from scheduling.models import SecondFactor, User
 
 _PASSWORD_RULES = "At least 8 characters, and not a common one."
 
@@ -72,11 +73,14 @@ class CodeProof(Proof):
 
     def clean_code(self) -> None:
         name = self.user.username
-        if is_locked_out(self.request, name):
-            raise forms.ValidationError("Too many tries.")
-        if not spend_code(self.user, self.cleaned_data["code"]):
-            count_failure(self.request, name)
-            raise forms.ValidationError(WRONG_CODE)
+        with transaction.atomic():
+            # One at a time, or guesses that arrive together would all pass before one is counted.
+            SecondFactor.objects.select_for_update().filter(user=self.user).first()
+            if not is_locked_out(self.request, name):
+                if spend_code(self.user, self.cleaned_data["code"]):
+                    return
+                count_failure(self.request, name)
+        raise forms.ValidationError(WRONG_CODE)
 
 
 class NewFactorForm(PasswordProof):

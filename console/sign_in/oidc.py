@@ -7,11 +7,11 @@ from typing import Any
 
 from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.django_client import OAuth
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from joserfc.errors import JoseError
 
 from console.sign_in.links import public_link
+from console.sign_in.provider import Provider
 from scheduling.actions import Denied
 
 _PATIENCE_SECONDS = 10
@@ -19,20 +19,20 @@ _PATIENCE_SECONDS = 10
 logger = logging.getLogger("rota.web")
 
 
-def leave_for_provider(request: HttpRequest) -> HttpResponse:
-    with _provider() as provider:
+def leave_for_provider(request: HttpRequest, chosen: Provider) -> HttpResponse:
+    with _client(chosen) as provider:
         response: HttpResponse = provider.authorize_redirect(
             request, public_link("sign-in-sso-return")
         )
     return response
 
 
-def claims_on_return(request: HttpRequest) -> Mapping[str, Any]:
+def claims_on_return(request: HttpRequest, chosen: Provider) -> Mapping[str, Any]:
     expected = {
-        "iss": {"essential": True, "values": [settings.ROTA_OIDC.issuer]},
-        "aud": {"essential": True, "values": [settings.ROTA_OIDC.client_id]},
+        "iss": {"essential": True, "values": [chosen.issuer]},
+        "aud": {"essential": True, "values": [chosen.client_id]},
     }
-    with _provider() as provider:
+    with _client(chosen) as provider:
         token = provider.authorize_access_token(request, claims_options=expected)
         if "id_token" not in token:
             raise ValueError("The provider sent no ID token.")
@@ -44,8 +44,7 @@ def claims_on_return(request: HttpRequest) -> Mapping[str, Any]:
 
 
 @contextmanager
-def _provider() -> Iterator[Any]:
-    chosen = settings.ROTA_OIDC
+def _client(chosen: Provider) -> Iterator[Any]:
     try:
         yield OAuth().register(
             "oidc",

@@ -13,7 +13,9 @@ from scheduling.models import Identity, User
 
 def account_for(claims: Mapping[str, Any], domains: Collection[str]) -> User:
     """Found by issuer and subject alone: anybody may be able to choose a name or an address."""
-    email = str(claims.get("email", "")) if claims.get("email_verified") is True else ""
+    if not (isinstance(claims["sub"], str) and 0 < len(claims["sub"]) <= 255):
+        raise Denied("The provider did not say who you are.")
+    email = str(claims.get("email") or "") if claims.get("email_verified") is True else ""
     if domains and email.rpartition("@")[2].lower() not in domains:
         raise Denied(f"This needs a verified e-mail address at {' or '.join(sorted(domains))}.")
     key = {"issuer": claims["iss"], "subject": claims["sub"]}

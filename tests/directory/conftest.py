@@ -12,7 +12,7 @@ from tests.runs.support import edit, order, started
 from tests.support.factories import make_operation
 from tests.values.support import store
 
-SETTINGS = {"PASSWORD": {"type": "secret", "default": "PASSWORD"}}
+SETTINGS = {"PASSWORD": {"type": "secret"}}
 
 
 @pytest.fixture(scope="package")

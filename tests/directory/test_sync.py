@@ -193,7 +193,7 @@ def test_the_queries_do_not_grow_with_the_directory(sync):
         people = [Person(name, f"cn={name}", name) for name in names]
         assignment = sync.start(directory=f"of {size}")
         with CaptureQueriesContext(connection) as queries:
-            sync.send(assignment, people, [Team(name, name, names) for name in names])
+            sync.send(assignment, people, [Team(name, name, [*range(size)]) for name in names])
         counts.append(len(queries))
         sync.agent.finish()
     assert counts[0] == counts[1]

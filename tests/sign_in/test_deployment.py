@@ -59,7 +59,9 @@ def other_web(idle_service, tmp_path):
         process.wait()
 
 
-def test_two_web_processes_behind_a_proxy_share_sessions_sockets_and_limits(idle_service, other_web):
+def test_two_web_processes_behind_a_proxy_share_sessions_sockets_and_limits(
+    idle_service, other_web
+):
     (port, setup), browser = other_web, Proxied(idle_service.port)
     plain = {"X-Forwarded-Proto": "http"}
     assert browser.ask("/jobs/", **plain).headers["Location"] == f"{PUBLIC}/jobs/"

@@ -1,5 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import pytest
+from axes.models import AccessAttempt
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
 
 from scheduling.actions import Actor, Denied
@@ -99,3 +104,16 @@ def test_the_command_line_turns_off_one_that_is_lost(codes, monkeypatch):
     monkeypatch.setattr("scheduling.management.base.open_installation", lambda create: None)
     call_command("unlock", "ada", "--second-factor")
     assert sign_in().url == "/"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_guesses_that_arrive_together_get_no_more_tries(codes):
+    def guess(client):
+        with closing(connection):
+            client.post("/sign-in/code/", {"code": "wrong"})
+
+    for client in (clients := [Client() for _ in range(12)]):
+        sign_in(client)
+    with ThreadPoolExecutor(len(clients)) as threads:
+        list(threads.map(guess, clients))
+    assert AccessAttempt.objects.get().failures_since_start == 5

@@ -77,7 +77,13 @@ def test_the_profile_may_come_apart_from_the_token(provider):
 
 @pytest.mark.parametrize(
     "fault",
-    [{"iss": "https://other.example"}, {"aud": "other"}, {"nonce": "other"}, {"exp": 1}, {"sub": ""}],
+    [
+        {"iss": "https://other.example"},
+        {"aud": "other"},
+        {"nonce": "other"},
+        {"exp": 1},
+        {"sub": ""},
+    ],
     ids=str,
 )
 def test_a_token_that_is_not_for_this_sign_in_is_refused(provider, fault):

@@ -9,7 +9,7 @@ from agents.clients.directory.nesting import Nesting
 from agents.clients.directory.search import search
 from agents.workers.worker import StepFailed
 from scheduling.directory_server import DirectoryError, bound
-from scheduling.listings import Team
+from scheduling.listings import MOST_BYTES, Team
 from scheduling.specs.steps.directory_sync import GROUPS, DirectorySyncStep
 
 _PATIENCE_SECONDS = 120
@@ -31,4 +31,7 @@ def read(*, step: DirectorySyncStep, password: str, path: str) -> None:
         found = [asdict(entry.as_person(names)) for entry in people]
     except DirectoryError as error:
         raise StepFailed(f"{error} Nothing was changed.") from None
-    Path(path).write_text(json.dumps([found, list(map(asdict, teams))]))
+    text = json.dumps([found, list(map(asdict, teams))])
+    if len(text) > MOST_BYTES:
+        raise StepFailed(f"What was read is over {MOST_BYTES // 2**20} MiB. Narrow the filters.")
+    Path(path).write_text(text)

@@ -6,10 +6,10 @@ from agents.clients.directory.entries import Entry
 
 class Nesting:
     def __init__(self, people: Sequence[Entry], groups: Sequence[Entry]) -> None:
-        by_dn = {person.dn.casefold(): person.subject for person in people}
-        by_uid = {uid: person.subject for person in people for uid in person.all("uid")}
+        by_dn = {person.dn.casefold(): place for place, person in enumerate(people)}
+        by_uid = {uid: place for place, person in enumerate(people) for uid in person.all("uid")}
         known = {group.dn.casefold() for group in groups}
-        self._people: dict[str, set[str]] = {}
+        self._people: dict[str, set[int]] = {}
         self._groups: dict[str, set[str]] = {}
         for group in groups:
             # A unique member's name may end in a string of bits.
@@ -20,7 +20,7 @@ class Nesting:
             self._people[group.dn.casefold()] = own
             self._groups[group.dn.casefold()] = members & known
 
-    def people_in(self, group: Entry) -> list[str]:
+    def people_in(self, group: Entry) -> list[int]:
         """At any depth. Each group is visited once, so a cycle ends."""
         waiting = [group.dn.casefold()]
         seen, people = set(waiting), set()

@@ -8,7 +8,7 @@ from scheduling.installation import Unusable, key
 
 
 class Command(check.Command):
-    def handle(self, *app_labels: str, **options: Any) -> None:
+    def handle(self, *app_labels: Any, **options: Any) -> None:
         """Judges the key that Rota would use, though it needs no database and creates nothing."""
         try:
             settings.SECRET_KEY = key.existing() or key.generate()

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -90,7 +91,7 @@ class People:
 
 
 def _is_a_username(name: str) -> bool:
-    return len(name) <= 150 and bool(User.username_validator.regex.search(name))
+    return len(name) <= 150 and bool(re.search(User.username_validator.regex, name))
 
 
 def _fitted(text: str, length: int) -> str:

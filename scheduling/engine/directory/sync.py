@@ -58,7 +58,7 @@ def _apply(listing: Listing, step: DirectorySyncStep, run: Run, now: datetime) -
         people = People(directory, summary, now)
         people.follow(listing.people, step.most_leavers)
         teams = Teams(directory, summary, people.identities)
-        teams.follow(listing.teams, step.most_leavers)
+        teams.follow(listing, step.most_leavers)
         disabled = sum(person.disabled for person in listing.people)
         text = (
             f"People found: {len(listing.people):,} ({disabled:,} disabled). "
@@ -82,6 +82,7 @@ def _audit(summary: Summary, run: Run, now: datetime) -> None:
             "actor": f"Run {run.pk}",
             "via": "directory sync",
             "action": action,
+            "target_model": row._meta.model_name,
             "target_kind": row._meta.model_name,
             "target_id": row.pk,
             "target_name": str(row),

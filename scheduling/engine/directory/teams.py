@@ -1,12 +1,12 @@
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from django.contrib.auth.models import Group
 
 from scheduling.engine import sql
 from scheduling.engine.directory.names import Names
 from scheduling.engine.directory.summary import Event, Refused, Summary
-from scheduling.listings import Team
+from scheduling.listings import Listing, Team
 from scheduling.models import Directory, DirectoryGroup, Identity, User
 
 _Member = User.groups.through
@@ -31,7 +31,8 @@ class Teams:
         self._joining: list[tuple[Group, User]] = []
         self._leaving: list[int] = []
 
-    def follow(self, teams: Sequence[Team], most_leavers: int) -> None:
+    def follow(self, listing: Listing, most_leavers: int) -> None:
+        teams, subjects = listing.teams, dict(enumerate(each.subject for each in listing.people))
         members = (self._people[subject] for each in self._members.values() for subject in each)
         expects_some = most_leavers < 100 and any(member.user.is_active for member in members)
         if expects_some and not any(team.members for team in teams):
@@ -42,9 +43,9 @@ class Teams:
         present = {team.subject: team for team in teams}
         # One that is gone is emptied but kept, with its roles, in case it comes back.
         for subject in sorted(self._groups.keys() - present.keys()):
-            self._take(Team(subject, self._groups[subject].name, []))
+            self._take(Team(subject, self._groups[subject].name, []), [])
         for team in present.values():
-            self._take(team)
+            self._take(team, map(subjects.get, team.members))
 
     def save(self) -> None:
         """After the people, whose ids it needs."""
@@ -57,7 +58,7 @@ class Teams:
         _Member.objects.filter(pk__in=sql.each(self._leaving)).delete()
         sql.insert(_Member, [{"group_id": g.pk, "user_id": user.pk} for g, user in self._joining])
 
-    def _take(self, team: Team) -> None:
+    def _take(self, team: Team, members: Iterable[str | None]) -> None:
         group = self._groups.get(team.subject) or Group()
         before: dict[str, object] = {}
         after: dict[str, object] = {}
@@ -69,7 +70,7 @@ class Teams:
             before["name"], after["name"], group.name = group.name, team.name, team.name
         if not group.name:
             return
-        had, has = self._members.get(group.pk, {}), self._people.keys() & team.members
+        had, has = self._members.get(group.pk, {}), self._people.keys() & members
         if had.keys() != has:
             before["members"], after["members"] = (
                 sorted(self._people[subject].user.username for subject in each)
