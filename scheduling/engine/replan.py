@@ -129,6 +129,7 @@ def retire(job_ids: Collection[int], now: datetime) -> None:
     jobs = Job.with_deleted.filter(pk__in=sql.each(job_ids))
     record_overdue(jobs, now)
     Cue.objects.filter(job__in=jobs).delete()
+    Plan.objects.filter(pk__in=jobs.values("plan")).update(until=now)
     jobs.update(next_due_at=None, version=F("version") + 1)
 
 

@@ -684,6 +684,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("since", models.DateTimeField()),
+                ("until", models.DateTimeField(null=True)),
                 ("request", models.TextField()),
                 ("queue", models.CharField(max_length=100, null=True)),
                 ("priority", models.SmallIntegerField(null=True)),
@@ -1801,6 +1802,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="run",
             index=models.Index(fields=["due_at"], name="scheduling__due_at_3cadcd_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(
+                    ("origin__in", ("manual", "backfill", "restart", "child", "chained"))
+                ),
+                fields=["job", "finished_at"],
+                name="unscheduled_runs",
+            ),
         ),
         migrations.AddIndex(
             model_name="run",

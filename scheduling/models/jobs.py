@@ -95,10 +95,12 @@ class Job(ProjectPart):
 
 
 class Plan(models.Model):
-    """What was in force for a job from `since` until its next plan. Never changed."""
+    """What was in force for a job from `since` until its next plan. Only `until` changes."""
 
     job = models.ForeignKey(Job, models.PROTECT, "plans")
     since = models.DateTimeField()
+    # Set only if no plan took its place: the job was undeployed or deleted.
+    until = models.DateTimeField(null=True)
     schedule = models.ForeignKey(Schedule, models.PROTECT, "+", null=True, db_index=False)
     calendar = models.ForeignKey(Calendar, models.PROTECT, "+", null=True, db_index=False)
     request = models.TextField()

@@ -50,6 +50,7 @@ class Origin(models.TextChoices):
 
 LIVE_STATES = (RunState.WAITING, RunState.RUNNING)
 FROM_SCHEDULE = (Origin.SCHEDULED, Origin.CATCH_UP, Origin.STARTUP, Origin.HELD)
+UNSCHEDULED = tuple(origin for origin in Origin if origin not in FROM_SCHEDULE)
 # Those that a pause stops.
 AUTOMATIC = (*FROM_SCHEDULE, Origin.CHAINED)
 
@@ -142,6 +143,11 @@ class Run(models.Model):
             models.Index(fields=["job", "id"]),
             models.Index(fields=["state", "id"]),
             models.Index(fields=["due_at"]),
+            models.Index(
+                fields=["job", "finished_at"],
+                condition=Q(origin__in=UNSCHEDULED),
+                name="unscheduled_runs",
+            ),
             models.Index(fields=["retry_at"], condition=Q(retry_at__isnull=False), name="retries"),
             models.Index(
                 fields=["queue", "state"],
