@@ -27,6 +27,8 @@ _POLL = 5
 _PROGRESS = 0.15
 _CHILD_POLL = 0.5
 _RETRY = 1
+# While there is a backlog, results gather for so long: an exchange costs as much as many runs.
+_GATHER = 0.02
 _SLOW = 1
 # The loop can queue only a few hundred signals, so it must hear of some ends between starts.
 _AT_ONCE = 50
@@ -127,6 +129,8 @@ class Agent:
             self._outbox.delivered(message.reports)
             self._workshop.set_clock(orders.now, asked, datetime.now(UTC))
             self._follow(orders)
+            if 0 < message.free_slots == len(orders.assignments):
+                await asyncio.wait(self._tasks, timeout=_GATHER)
         is_settled = self._cut_off or not self._outbox.reports
         return self._leaving and is_settled and not self._attempts
 

@@ -15,6 +15,9 @@ from agents.machine import default_capacity
 from agents.users import add_allowed_users
 from scheduling import pulse
 from scheduling.shapes import format_duration
+from scheduling.specs import OperationSpec, RunRequest
+from scheduling.specs.inputs import Inputs
+from scheduling.warmth import warm_up
 from scheduling.wire import MOST_CAPACITY
 
 PATIENCE = timedelta(seconds=30)
@@ -65,6 +68,7 @@ def _own_folder(text: str) -> Path:
 
 async def work(link: Link, folder: Folder, capacity: int, users: Sequence[str]) -> None:
     """Until a signal ends it. Raises `Dismissed`."""
+    warm_up(OperationSpec, RunRequest, Inputs)
     agent, loop = Agent(link, folder, capacity, users), asyncio.get_running_loop()
 
     def leave_at_once() -> None:

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db import transaction
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
@@ -42,12 +41,19 @@ class _Claim(NamedTuple):
     has_mark: bool
 
 
+# What runs without settings go by depends on their place, request and given inputs alone.
+_Alike = dict[tuple[int, int, str, str], tuple[Inputs, str]]
+
+
 class _ProfileDisabled(Exception):
     pass
 
 
 def brief(agent_id: int, attempt_ids: Collection[int], now: datetime) -> list[Assignment]:
-    """An attempt that could not start is ended here, with the cause."""
+    """An attempt that could not start is ended here, with the cause.
+
+    Call it in the transaction that claims them: a second commit would cost more than the parsing.
+    """
     extras = len(_Claim._fields) - 1
     claims = [
         _Claim(Assignment(*r[:-extras]), *r[-extras:]) for r in sql.assignment_rows(attempt_ids)
@@ -60,22 +66,24 @@ def brief(agent_id: int, attempt_ids: Collection[int], now: datetime) -> list[As
         [c.assignment.run_id for c in claims if c.assignment.attempt_number > 1]
     )
     ready, settled, refused = [], [], []
+    alike: _Alike = {}
     for claim in claims:
         held = holdings.get((claim.project_id, claim.environment_id), _NOTHING_HELD)
         try:
-            settled += _complete(claim, held, marks.get((claim.operation_id, claim.environment_id)))
+            mark = marks.get((claim.operation_id, claim.environment_id))
+            settled += _complete(claim, held, mark, alike)
             if attempt := earlier.get(claim.assignment.run_id):
                 _resume(claim.assignment, attempt)
             ready.append(claim.assignment)
         except Exception as error:  # one bad row must not hold up the rest
             refused.append(Report(claim.assignment.attempt_id, now, *_refusal(error), now))
-    if settled or refused:
-        with transaction.atomic():
-            _record(agent_id, settled, refused)
+    _record(agent_id, settled, refused)
     return ready
 
 
-def _complete(claim: _Claim, held: Holdings, mark: datetime | None) -> list[dict[str, Any]]:
+def _complete(
+    claim: _Claim, held: Holdings, mark: datetime | None, alike: _Alike
+) -> list[dict[str, Any]]:
     """Fills in the assignment. Returns the run's new columns, if it has any."""
     run = claim.assignment
     run.due_at = run.due_at.replace(tzinfo=run.due_at.tzinfo or UTC)  # SQLite stores no zone
@@ -88,12 +96,19 @@ def _complete(claim: _Claim, held: Holdings, mark: datetime | None) -> list[dict
     if claim.timing_json and (asks_calendar or request.business_date != "due"):
         calendar = stored(Timing, claim.timing_json).calendar
         run.calendar = calendar.to_json()
-    occasion = Occasion(run.due_at, run.timezone, calendar, mark, held.variables, held.secrets)
-    inputs = settle(spec, request, given, occasion)
+    key = claim.project_id, claim.environment_id, run.request, run.inputs
+    is_plain = not (spec.settings or request.profile) and request.business_date == "due"
+    if is_plain and key in alike:
+        inputs, text = alike[key]
+    else:
+        occasion = Occasion(run.due_at, run.timezone, calendar, mark, held.variables, held.secrets)
+        inputs = settle(spec, request, given, occasion)
+        text = inputs.to_json()
+        alike |= {key: (inputs, text)} if is_plain else {}
     run.grants = _grants(claim, spec, request, inputs, held)
-    if inputs == given:
+    if text == run.inputs:
         return []
-    run.inputs = inputs.to_json()
+    run.inputs = text
     return [{"id": run.run_id, "inputs": run.inputs, "moves_mark": inputs.window != given.window}]
 
 

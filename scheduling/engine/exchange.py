@@ -58,9 +58,9 @@ def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> O
             if sql.claim_runs(agent_id, session, room, now, among):
                 live, _ = sql.standing(agent_id, session)
                 announce(Topic.RUNS)
+        assignments = brief(agent_id, live.keys() - message.holding, now)
     news = tend(agent_id, message.children, now)
     stop = {attempt_id: reason for attempt_id, reason in live.items() if reason}
     ended = {report.attempt_id for report in message.reports if report.finished_at}
     stop |= dict.fromkeys(message.holding - live.keys() - ended, "The run was given up as lost.")
-    assignments = brief(agent_id, live.keys() - message.holding, now)
     return Orders(now, assignments, stop, news, apply_listings(agent_id, message.listings, now))

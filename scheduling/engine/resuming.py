@@ -49,6 +49,8 @@ def short_of_rows(steps: Sequence[Step], done: Collection[str]) -> list[EmailSte
 
 def last_attempts(run_ids: Collection[int]) -> dict[int, Attempt]:
     """By run, the latest ended attempt that told of its steps."""
+    if not run_ids:
+        return {}
     ended = Attempt.objects.filter(run__in=sql.each(run_ids), finished_at__isnull=False)
     return {each.run_id: each for each in ended.exclude(steps_json="[]").order_by("number")}
 

@@ -8,6 +8,9 @@ from scheduling.engine.loop import Scheduler
 from scheduling.engine.patience import shorten_patience_everywhere
 from scheduling.engine.remote.fleets import dispatching
 from scheduling.management.base import RotaCommand
+from scheduling.recurrence import Timing
+from scheduling.specs import RunRequest
+from scheduling.warmth import warm_up
 
 
 class Command(RotaCommand):
@@ -20,6 +23,7 @@ class Command(RotaCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         shorten_patience_everywhere()
+        warm_up(Timing, RunRequest)
         scheduler = Scheduler()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: scheduler.stop())
