@@ -32,19 +32,23 @@ class ZoneInForce(NamedTuple):
 class Zones:
     """Two queries, for any number of schedules."""
 
-    def __init__(self) -> None:
+    def __init__(self, place: Place | None = None) -> None:
+        """For jobs that run in `place`, or else in the default environment."""
         self._override = Organisation.get().timezone
         self._places = Places()
         environments = Environment.objects.select_related("agent_group")
-        self._default = environments.get(name=DEFAULT_ENVIRONMENT)
+        self._group_zone = (
+            self._places.zone(place)
+            if place
+            else environments.get(name=DEFAULT_ENVIRONMENT).agent_group.timezone
+        )
 
     def of(self, terms: Terms) -> ZoneInForce:
-        group_zone = self._default.agent_group.timezone
-        return ZoneInForce(*choose_zone(self._override, terms.timezone, group_zone))
+        return ZoneInForce(*choose_zone(self._override, terms.timezone, self._group_zone))
 
     def timing(self, terms: Terms, job: Job | None = None) -> Timing:
-        """As a deployed job would follow it, or else one in the default environment."""
-        group_zone = self._default.agent_group.timezone
+        """A deployed `job` goes by its own place."""
+        group_zone = self._group_zone
         if job and job.plan:
             group_zone = self._places.zone(Place.of(job.plan))
         return terms.timing(self._override, group_zone)[0]

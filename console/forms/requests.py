@@ -6,7 +6,7 @@ from typing import Any
 
 from console.forms.field import Choices, Field
 from console.forms.form import S, SpecForm
-from console.forms.places import place_menus
+from console.forms.places import groups_of, place_menus
 from console.forms.setting_values import SettingValues
 from console.forms.slots import Slot
 from scheduling.engine.holdings import read_holdings
@@ -41,7 +41,7 @@ class ProjectForm(SpecForm[S]):
 
     @cached_property
     def _places(self) -> dict[str, Choices]:
-        return place_menus(self.project)
+        return place_menus(groups_of([self.project]))
 
     def operation_beside(self, name: str) -> OperationSpec | None:
         row = self.operations.get(self.text(beside(name, "operation")))

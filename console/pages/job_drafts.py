@@ -6,9 +6,12 @@ from typing import Any
 from console.pages import outlook
 from console.pages.editing import Preview
 from scheduling.actions.references import find
-from scheduling.models import Operation, Project
+from scheduling.engine.places import Place, Places
+from scheduling.models import Environment, Operation, Project
 from scheduling.recurrence import Interval, Recurrence
 from scheduling.shapes import Invalid
+from scheduling.specs.job import DEFAULT_ENVIRONMENT
+from scheduling.specs.placement import Placement
 
 _TEMPLATE = "jobs/draft.html"
 
@@ -31,11 +34,19 @@ def within(project: Project) -> Preview:
             schedule = find(project.schedules.all(), draft.get("schedule", ""))
             found["outlook"] = outlook.Outlook.of_saved(schedule)
             operation = find(project.operations.all(), draft.get("operation", ""))
+            found["outlook"] = outlook.Outlook.of_saved(schedule, _place_of(draft, operation))
             undecided = "starting_deadline" not in draft
             found["suggests_waiting"] = undecided and should_wait(schedule.spec, operation)
         return found
 
     return Preview(_TEMPLATE, facts)
+
+
+def _place_of(draft: dict[str, Any], operation: Operation) -> Place:
+    environment = find(Environment.objects.all(), draft.get("environment", DEFAULT_ENVIRONMENT))
+    wish = Placement.parse({key: draft.get(key) for key in Placement.model_fields})
+    usual = Place(environment.agent_group_id)
+    return Places().choose(wish.to_json(), operation.spec.column(), usual)
 
 
 def should_wait(recurrence: Recurrence, operation: Operation | None = None) -> bool:

@@ -11,6 +11,7 @@ from console.pages.editing import Preview, obstacles
 from console.zones import ZoneInForce, Zones
 from scheduling import clock
 from scheduling.actions.schedules import Drafts
+from scheduling.engine.places import Place
 from scheduling.engine.replan import Terms
 from scheduling.models import Job, Project, Schedule
 from scheduling.recurrence import Occurrence, Timing
@@ -36,8 +37,8 @@ class Outlook:
         return cls(timing, zones.of(terms), found[:_TIMES_SHOWN], len(found) <= _TIMES_SHOWN)
 
     @classmethod
-    def of_saved(cls, schedule: Schedule) -> "Outlook":
-        return cls.of(Terms.of_schedule(schedule), Zones(), clock.now())
+    def of_saved(cls, schedule: Schedule, place: Place | None = None) -> "Outlook":
+        return cls.of(Terms.of_schedule(schedule), Zones(place), clock.now())
 
     @property
     def viewer_zone(self) -> str:
