@@ -6,14 +6,16 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from console.forms import SpecForm
+from console.forms.places import groups_of, place_menus
 from console.pages import editing
 from console.pages.acting import counted
 from console.pages.requests import actor, chosen
 from console.templatetags.definitions import url_of
+from scheduling.actions import Denied
 from scheduling.files.crontab.advice import WAYS
 from scheduling.files.crontab.importing import Import, import_crontab
 from scheduling.files.crontab.reader import read_crontab
-from scheduling.models import Agent, AgentGroup, Project
+from scheduling.models import AgentGroup, Role
 from scheduling.shapes import Invalid
 from scheduling.specs.crontab import PastedCrontab
 
@@ -21,18 +23,18 @@ _PREVIEW = "crontabs/preview.html"
 
 
 def paste(request: HttpRequest) -> HttpResponse:
+    projects, groups = actor(request).projects(Role.EDITOR), AgentGroup.objects.all()
+    if not actor(request).is_administrator:
+        groups = groups_of(projects)
     form = SpecForm(
         PastedCrontab,
-        choices={
-            "agent": editing.names(Agent.objects.in_service()),
-            "agent_group": editing.names(AgentGroup.objects.all()),
-        },
-        suggested={"project": list(editing.names(Project.objects.all()))},
+        choices=place_menus(groups),
+        suggested={"project": list(editing.names(projects))},
         first=("text",),
     )
     if request.method != "POST":
         named = request.GET.get("project")
-        form.fill({"project": chosen(Project.objects.all(), named).name if named else "cron"})
+        form.fill({"project": chosen(projects, named).name if named else "cron"})
     elif "_show" in request.POST:
         return render(request, _PREVIEW, _foreseen(request, form.receive(request.POST).draft()))
     else:
@@ -66,6 +68,8 @@ def _foreseen(request: HttpRequest, draft: dict[str, Any]) -> dict[str, Any]:
             facts["outcome"] = _import(request, PastedCrontab.parse(draft), dry_run=True)
     except Invalid as error:
         facts |= editing.obstacles(error)
+    except Denied as error:
+        facts["obstacles"] = [str(error)]
     return facts
 
 

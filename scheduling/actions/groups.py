@@ -1,13 +1,13 @@
 import json
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.references import References
 from scheduling.changes import Topic, announce
 from scheduling.engine.arrivals import zone_of_agents
-from scheduling.models import AgentGroup, Deployment, Environment, Job, Project, Run
+from scheduling.models import AgentGroup, Deployment, Environment, Job, Plan, Project, Run
 from scheduling.models.groups import BUILT_IN_GROUP
 from scheduling.shapes import Invalid
 from scheduling.specs.groups import GroupSpec
@@ -69,6 +69,8 @@ def _first_use(group: AgentGroup) -> str:
         return f"the agent “{agent}” is in it"
     if environment := Environment.with_deleted.filter(agent_group=group).first():
         return f"it is the group of the environment “{environment}”"
+    if Plan.objects.filter(agent_group=group).exclude(job__plan=F("pk")).exists():
+        return "a job ran in it, and a rollback could return there"
     named = f'"agent_group":{json.dumps(group.name, ensure_ascii=False)}'
     if job := Job.objects.filter(
         Q(plan__agent_group=group) | Q(definition__contains=named)

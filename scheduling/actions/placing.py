@@ -5,14 +5,14 @@ from datetime import datetime
 from functools import cached_property
 from itertools import islice
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from scheduling.actions.deployment import Touched
 from scheduling.actions.references import References
 from scheduling.engine import sql
 from scheduling.engine.places import Place, Places, deployed_placement
 from scheduling.engine.replan import refresh
-from scheduling.models import Agent, AgentGroup, Job, Revision, Run
+from scheduling.models import Agent, AgentGroup, Deployment, Job, Revision, Run
 from scheduling.shapes import Invalid, Problem, stored
 from scheduling.specs import RunRequest
 from scheduling.specs.placement import Placement
@@ -29,7 +29,9 @@ class Grants(Places):
         group = self.groups[group_id]
         if group.all_projects or (group_id, project_id) in self._granted:
             return ""
-        return f"The agent group “{group}” is not granted to the project."
+        return (
+            f"The agent group “{group}” is not granted to the project. An administrator grants it."
+        )
 
     def faults(self, wish: Placement, project_id: int) -> Iterator[Problem]:
         key, name = ("agent", wish.agent) if wish.agent else ("agent_group", wish.agent_group)
@@ -60,7 +62,7 @@ def settle_places(touched: Touched, now: datetime) -> None:
     """Call it once the change has been deployed where that is automatic."""
     if not (touched.operations or touched.jobs or touched.places):
         return
-    jobs, latest = Job.objects.all(), Revision.objects.filter(operation__deleted_at=None)
+    jobs, revisions = Job.objects.all(), Revision.objects.filter(operation__deleted_at=None)
     if touched.places:
         refresh(jobs, now)
     else:
@@ -68,9 +70,14 @@ def settle_places(touched: Touched, now: datetime) -> None:
         if touched.operations:
             refresh(_placed_by_choice(jobs.filter(operations)), now)
         jobs = jobs.filter(operations | Q(pk__in=sql.each(touched.jobs)))
-        latest = latest.filter(operations)
-    latest = latest.filter(number=F("operation__revision_number")).exclude(placement="")
-    if problems := list(islice(_faults(latest, jobs, touched), _MOST_PROBLEMS)):
+        revisions = revisions.filter(operations)
+    is_deployed = Exists(
+        Deployment.objects.filter(operation=OuterRef("operation"), revision=OuterRef("pk"))
+    )
+    revisions = revisions.filter(Q(number=F("operation__revision_number")) | is_deployed).exclude(
+        placement=""
+    )
+    if problems := list(islice(_faults(revisions, jobs, touched), _MOST_PROBLEMS)):
         raise Invalid(*problems)
 
 
@@ -84,9 +91,11 @@ def _placed_by_choice(jobs: QuerySet[Job]) -> QuerySet[Job]:
     )
 
 
-def _faults(latest: QuerySet[Revision], jobs: QuerySet[Job], touched: Touched) -> Iterator[Problem]:
+def _faults(
+    revisions: QuerySet[Revision], jobs: QuerySet[Job], touched: Touched
+) -> Iterator[Problem]:
     grants = Grants()
-    for operation, name, project, project_name, placement in latest.values_list(
+    for operation, name, project, project_name, placement in revisions.values_list(
         "operation",
         "operation__name",
         "operation__project",

@@ -37,7 +37,7 @@ def muster(now: datetime) -> Absent:
     is_working = Exists(Agent.objects.working(now).filter(pk=OuterRef("agents")))
     rows = AgentGroup.objects.values_list("pk", "primary", "acting_primary", "agents", is_working)
     present: dict[tuple[int, int | None, int | None], list[int]] = defaultdict(list)
-    away = []
+    away: list[int] = []
     for group, primary, acting, agent, working in rows:
         here = present[group, primary, acting]
         if agent:

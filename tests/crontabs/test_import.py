@@ -5,13 +5,17 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from scheduling.actions import Actor, Denied
 from scheduling.actions.toggles import switch_on
-from scheduling.models import Job, Operation, Project
+from scheduling.files.crontab.importing import import_crontab
+from scheduling.files.crontab.reader import read_crontab
+from scheduling.models import Job, Membership, Operation, Project, Role, User
+from scheduling.specs.crontab import CrontabSource
 from tests.alerts.support import deliver, notice_all
 from tests.files.test_apply import exported, put
-from tests.groups.support import Member, make_group
+from tests.groups.support import Member, change_group, make_group
 from tests.runs.support import edit
-from tests.support.factories import ADMIN
+from tests.support.factories import ADMIN, make_project
 from tests.support.history import history, next_time
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
@@ -152,3 +156,25 @@ def test_an_imported_job_passes_through_its_editors_unchanged(take, visitor, pai
     visitor.save(f"/operations/{job.operation_id}/edit/")
     visitor.save(f"/jobs/{job.pk}/edit/")
     assert exported() == before
+
+
+def test_only_an_editor_of_the_project_may_import_or_preview(pair):
+    change_group("built-in", all_projects=False)
+    user, project = User.objects.create(username="bob"), make_project()
+    membership = Membership.objects.create(project=project, user=user, role=Role.OPERATOR)
+
+    def attempt(name="warehouse", **options):
+        crontab, source = (
+            read_crontab("@daily x", system=False),
+            CrontabSource(project=name, agent="a"),
+        )
+        return import_crontab(crontab, source, by=Actor(user, via="page"), **options)
+
+    for dry_run in (True, False):
+        with pytest.raises(Denied):
+            attempt(dry_run=dry_run)
+    membership.role = Role.EDITOR
+    membership.save()
+    with pytest.raises(Denied):
+        attempt("new")
+    assert attempt().created == 1

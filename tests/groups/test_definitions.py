@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("db", "clock")
 def test_a_project_uses_a_group_only_while_it_is_granted(place):
     make_group(all_projects=False)
     Member("a")
-    with pytest.raises(Invalid, match=f"{[*place][0]}: The agent group “etl” is not granted"):
+    with pytest.raises(Invalid, match=f"{next(iter(place))}: The agent group “etl” is not granted"):
         make_operation(**place)
     with pytest.raises(Invalid, match="not granted"):
         make_job(**place)

@@ -1,6 +1,6 @@
 from scheduling.models import AgentGroup
 from tests.groups.support import Member, change_group, make_group
-from tests.support.factories import make_job, make_project
+from tests.support.factories import make_job, make_project, make_schedule
 
 
 def test_a_group_is_created_and_granted_with_the_warning(visitor):
@@ -53,3 +53,10 @@ def test_queries_do_not_grow_with_groups_agents_or_backlog(visitor, pair, tick_a
         make_job(f"job {number}", agent=f"agent {number}")
     tick_at("10:00")
     assert [len(visitor.queries(url)) for url in urls] == few
+
+
+def test_a_jobs_preview_is_in_the_zone_of_the_group_that_it_chooses(visitor):
+    make_group(timezone="Asia/Tokyo")
+    url = f"/jobs/{make_job(schedule=make_schedule(timezone=None)).pk}/edit/"
+    assert "Asia/Tokyo" not in visitor.preview(url).text
+    assert "Asia/Tokyo" in visitor.preview(url, {"agent_group": "etl"}).text

@@ -6,21 +6,28 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db import transaction
-
 from scheduling.actions import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.jobs import put_jobs
 from scheduling.actions.operations import put_operations
 from scheduling.actions.placing import Grants
-from scheduling.actions.projects import put_project
+from scheduling.actions.projects import project_to_edit, put_project
 from scheduling.actions.schedules import put_schedules
 from scheduling.actions.toggles import pause
 from scheduling.engine.places import Place
 from scheduling.files.crontab.advice import warnings
 from scheduling.files.crontab.definitions import Definitions, define, name_for
 from scheduling.files.crontab.reader import Crontab, Entry, Remark
-from scheduling.models import Agent, Environment, Job, Operation, Organisation, Project, Schedule
+from scheduling.models import (
+    Agent,
+    Environment,
+    Job,
+    Operation,
+    Organisation,
+    Project,
+    Role,
+    Schedule,
+)
 from scheduling.shapes import Invalid
 from scheduling.specs import ProjectSpec
 from scheduling.specs.crontab import CrontabSource
@@ -56,22 +63,31 @@ class Import:
 def import_crontab(
     crontab: Crontab, source: CrontabSource, *, by: Actor, dry_run: bool = False
 ) -> Import:
-    """A dry run does all of the work and rolls it back, so it meets the same refusals."""
-    with transaction.atomic():
-        with changing(by) as change:
-            project = Project.objects.filter(name=source.project).first()
-            project = project or put_project(change, Project(), ProjectSpec(name=source.project))
-            outcome = _import(change, project, crontab, source)
-        transaction.set_rollback(dry_run or not outcome.jobs)
+    """Of two imports of one file at once, the second finds its names taken and is refused."""
+    project = project_to_edit(source.project, by) or Project(name=source.project)
+    by.require(Role.EDITOR, project)
+    outcome, new = _prepare(project, crontab, source)
+    if new and not dry_run:
+        with changing(by, role=Role.EDITOR, within=project) as change:
+            if project.pk:
+                outcome.project = change.current(project)
+            else:
+                outcome.project = put_project(change, Project(), ProjectSpec(name=project.name))
+            _create(change, outcome.project, new)
     return outcome
 
 
-def _import(change: Change, project: Project, crontab: Crontab, source: CrontabSource) -> Import:
+def _prepare(
+    project: Project, crontab: Crontab, source: CrontabSource
+) -> tuple[Import, dict[str, Definitions]]:
+    """With the definitions of the new lines, by their marks."""
     grants = Grants()
     if faults := list(grants.faults(source.placement, project.pk)):
         raise Invalid(*faults)
     usual = Environment.objects.get(name=DEFAULT_ENVIRONMENT).agent_group_id
     place = grants.follow(source.placement, Place(usual))
+    if refusal := grants.refusal(place.agent_group_id, project.pk):
+        raise Invalid.at(message=refusal)
     agents = list(Agent.objects.in_service().filter(group=place.agent_group_id).order_by("name"))
     where = f"the agent group “{grants.groups[place.agent_group_id]}”"
     if place.pinned_agent_id:
@@ -80,7 +96,11 @@ def _import(change: Change, project: Project, crontab: Crontab, source: CrontabS
     zone, override = source.timezone or grants.zone(place), Organisation.get().timezone
 
     outcome, new = Import(project, where, [*crontab.problems]), {}
-    known = dict(project.jobs.exclude(cron_line="").values_list("cron_line", "name"))
+    known = dict(
+        Job.objects.filter(project=project.pk)
+        .exclude(cron_line="")
+        .values_list("cron_line", "name")
+    )
     names = _names_in(project)
     for entry, mark in zip(crontab.entries, _marks(crontab, source, place), strict=True):
         name = known.get(mark) or free_name(_wished_name(entry, source), names)
@@ -100,8 +120,7 @@ def _import(change: Change, project: Project, crontab: Crontab, source: CrontabS
         for text in texts:
             outcome.warnings.setdefault(text, []).append(entry.line)
     outcome.problems.sort()
-    _create(change, project, new)
-    return outcome
+    return outcome, new
 
 
 def _marks(crontab: Crontab, source: CrontabSource, place: Place) -> list[str]:
@@ -119,7 +138,7 @@ def _marks(crontab: Crontab, source: CrontabSource, place: Place) -> list[str]:
 
 
 def _names_in(project: Project) -> set[str]:
-    kinds = project.jobs, project.operations, project.schedules
+    kinds = (kind.objects.filter(project=project.pk) for kind in (Job, Operation, Schedule))
     return {name for rows in kinds for name in rows.values_list("name", flat=True)}
 
 
