@@ -14,13 +14,13 @@ from scheduling.models import AuditEntry, Identity, User
 
 
 @contextmanager
-def changing_account(user: User, action: str, by: Actor) -> Iterator[None]:
+def changing_account(user: User, action: str, by: Actor, details: str = "") -> Iterator[None]:
     if by.user != user:
         by.require_administrator()
     with transaction.atomic():
         yield
         change = Change(by, clock.now())
-        change.audit(action, user, name=user.username)
+        change.audit(action, user, after=details, name=user.username)
         sql.insert(AuditEntry, change.entries)
 
 

@@ -18,6 +18,7 @@ from scheduling.models.runs import Attempt, LogChunk, Origin, Run, RunState
 from scheduling.models.schedules import Calendar, Schedule
 from scheduling.models.second_factors import RecoveryCode, SecondFactor
 from scheduling.models.tasks import Task, TaskComment
+from scheduling.models.tokens import Receipt, Token
 from scheduling.models.values import ProjectValue, ValueKind
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "Project",
     "ProjectValue",
     "Queue",
+    "Receipt",
     "RecoveryCode",
     "Release",
     "Restriction",
@@ -62,6 +64,7 @@ __all__ = [
     "SecondFactor",
     "Task",
     "TaskComment",
+    "Token",
     "Trouble",
     "Trust",
     "User",
