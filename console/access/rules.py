@@ -33,6 +33,7 @@ _allow(viewer="project project-operations project-schedules project-jobs project
 _allow(viewer="project-calendars project-variables project-connections project-alerts")
 _allow(viewer="project-deployments deployments", editor="promote roll-back")
 _allow(editor="job-new job-add job-assign jobs-delete operation-new schedule-new calendar-new")
+_allow(editor="job-import")
 _allow(editor="variable-new", owner="secret-new connection-new", edits=True)
 _allow(viewer="account account-password account-factor account-factor-codes account-factor-remove")
 _allow(administrator="settings project-new group-reserve")
