@@ -27,7 +27,8 @@ class Worker:
         self.usable = True
         # Until it has imported its first function.
         self.loading = True
-        self.born_at = self.heard_at = time.monotonic()
+        self.born_at = time.monotonic()
+        self.load_time = 0.0
         self._line, self._unread = line, b""
         self._replies: asyncio.Queue[Reply] = asyncio.Queue()
         asyncio.get_running_loop().add_reader(line, self._read)
@@ -74,8 +75,9 @@ class Worker:
         for line in lines:
             with suppress(ValueError):  # half a line, from a worker that died while writing
                 reply = json.loads(line.decode())
-                self.heard_at, self.loading = time.monotonic(), "pid" in reply
+                self.loading = "pid" in reply
                 if "loaded" in reply:
+                    self.load_time = time.monotonic() - self.born_at
                     continue
                 self.usable &= not (reply.get("spent") or "exit_code" in reply)
                 self._replies.put_nowait(reply)

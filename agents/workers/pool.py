@@ -14,9 +14,8 @@ from agents.processes.helpers import start_helper
 from agents.workers.handle import Worker
 
 _LONGEST_IDLE = 3_600
-# In seconds. Another worker is started when none has answered for a while, or a call has waited
-# long; but only as many import at once as there are CPUs, unless they take long about it.
-_STALL, _LONG_WAIT, _SLOW_IMPORT = 0.004, 0.1, 0.25
+# In seconds.
+_STALL, _SLOW_IMPORT = 0.004, 0.25
 _CPUS = os.cpu_count() or 1
 
 
@@ -27,12 +26,17 @@ class _Crew:
     busy: set[Worker] = field(default_factory=set)
     waiting: deque[tuple[float, asyncio.Future[Worker]]] = field(default_factory=deque)
     timer: asyncio.TimerHandle | None = None
+    freed_at: float = 0
 
     def needs_another(self) -> bool:
+        """When none has come free for as long as starting one takes, or the line moves slowly."""
         now = time.monotonic()
-        importing = sum(each.loading and now - each.born_at < _SLOW_IMPORT for each in self.busy)
-        stalled = all(now - each.heard_at > _STALL for each in self.busy)
-        return importing < _CPUS and (stalled or now - self.waiting[0][0] > _LONG_WAIT)
+        if sum(each.loading and now - each.born_at < _SLOW_IMPORT for each in self.busy) >= _CPUS:
+            return False
+        cost = min((each.load_time for each in self.busy if each.load_time), default=0)
+        patience, since = min(cost, _SLOW_IMPORT) + _STALL, self.waiting[0][0]
+        stalled = now - max(self.freed_at, since) >= patience
+        return len(self.busy) < _CPUS or stalled or now - since > 4 * patience
 
 
 class Pool:
@@ -65,6 +69,7 @@ class Pool:
 
     def give_back(self, worker: Worker) -> None:
         crew = self._crews[worker.key]
+        crew.freed_at = time.monotonic()
         if worker.usable and crew.waiting:
             return crew.waiting.popleft()[1].set_result(worker)
         crew.busy.remove(worker)

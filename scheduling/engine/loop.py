@@ -13,7 +13,7 @@ from scheduling.engine.follower import following
 from scheduling.engine.notice import notice
 from scheduling.engine.openings import open_windows
 from scheduling.engine.outlook import Outlook, outlook
-from scheduling.engine.plan import plan
+from scheduling.engine.plan import BATCH, plan
 from scheduling.engine.presence import Presence, sweep
 from scheduling.engine.prune import prune
 from scheduling.engine.replan import follow_installed_rules
@@ -25,6 +25,7 @@ from scheduling.models.agents import HEARTBEAT
 POLL_SECONDS = 5.0
 # Busy agents announce runs all the time; turns on their account are at least this far apart.
 THROTTLE_SECONDS = 0.05
+FIRST_BATCH = 250
 FIRST_PRUNE_SECONDS = 60.0
 PRUNE_SECONDS = 3_600.0
 
@@ -34,15 +35,16 @@ class Scheduler:
         self._presence = Presence(Process.Kind.SCHEDULER)
         self._listener = Listener([Topic.PLANNING, Topic.RUNS])
         self._stopping = False
+        self._batch = FIRST_BATCH
         self._turn_began = clock.now()
         # A turn plans one batch, so the first runs start while later ones are still due.
         self._passes = [
             Pass("clock", self._begin_turn),
             Pass("rearm", cues.rearm),
-            Pass("plan", plan),
+            Pass("plan", self._plan),
+            Pass("admit", admit),
             Pass("windows", open_windows),
             Pass("stranded", thin_stranded),
-            Pass("admit", admit),
         ]
         self._outlook = Pass("outlook", lambda now: outlook(self._turn_began, now))
         self._heartbeat = Chore("heartbeat", self._beat, every=HEARTBEAT.total_seconds())
@@ -103,6 +105,11 @@ class Scheduler:
                 end = min(end, start + throttle)
             if time.monotonic() >= end:
                 return
+
+    def _plan(self, now: datetime) -> None:
+        """A burst begins with a small batch, so that agents have work while the rest is planned."""
+        is_full = plan(now, most=self._batch) == self._batch
+        self._batch = min(2 * self._batch, BATCH) if is_full else FIRST_BATCH
 
     def _begin_turn(self, now: datetime) -> None:
         self._turn_began = now

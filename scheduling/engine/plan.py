@@ -15,13 +15,13 @@ from scheduling.models import Cue, Deployment, Job, Origin, Run
 BATCH = 1_000
 
 
-def plan(now: datetime, jobs: QuerySet[Job] | None = None) -> int:
+def plan(now: datetime, jobs: QuerySet[Job] | None = None, most: int = BATCH) -> int:
     """Plans one batch of due jobs (of `jobs`, if given). Returns how many it found.
 
     The times are worked out before the lock is taken, and written only for jobs that nobody
     has touched meanwhile. The others are still due, and the next pass reads them again.
     """
-    due = read_jobs(_scheduled(jobs).filter(next_due_at__lte=now).order_by("next_due_at")[:BATCH])
+    due = read_jobs(_scheduled(jobs).filter(next_due_at__lte=now).order_by("next_due_at")[:most])
     if not due:
         return 0
     pauses = Pauses(due, due[0].next_due_at, now)
