@@ -40,7 +40,9 @@ class HttpsLink:
         body = wire.EXCHANGE.dump_json(message, exclude_defaults=True)
         if len(body) > _USUAL_MESSAGE:
             self._deliver(message.reports)
-            body = wire.EXCHANGE.dump_json(replace(message, reports=[]))
+            # One listing may nearly fill a message. The others are repeated until they are answered.
+            rest = replace(message, reports=[], listings=message.listings[:1])
+            body = wire.EXCHANGE.dump_json(rest)
         return wire.ORDERS.validate_json(self._post("exchange", body))
 
     def close(self) -> None:

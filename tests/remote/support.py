@@ -1,4 +1,4 @@
-from scheduling import clock
+from scheduling import clock, wire
 from scheduling.actions.agents import add_agent
 from scheduling.engine.remote import sessions
 from scheduling.engine.remote.callers import identify
@@ -28,7 +28,8 @@ class Remote:
 
     def trade(self, reports=(), free_slots=4, children=()):
         message = Exchange(list(reports), set(self.held), free_slots, list(children))
-        return sessions.trade(identify(*self._credentials), message, clock.now())
+        orders = sessions.trade(identify(*self._credentials), message, clock.now())
+        return wire.ORDERS.validate_json(wire.ORDERS.dump_json(orders))
 
     def deliver(self, reports):
         sessions.deliver(identify(*self._credentials), reports)

@@ -9,7 +9,7 @@ from tests.remote.site import lines, operation
 from tests.support.service import eventually
 
 
-def test_workers_run_each_attempt_once_with_live_logs_cancel_and_timeout(site, broker, tmp_path):
+def test_workers_run_each_attempt_once_with_live_logs_cancel_and_timeout(broker, site, tmp_path):
     marks = tmp_path / "marks"
     site.must("agents", "add-fleet", "fleet", input=broker)
     site.grant("fleet")

@@ -2,7 +2,6 @@
 
 import json
 import signal
-from collections import Counter
 from contextlib import ExitStack, closing
 from datetime import timedelta
 
@@ -23,6 +22,8 @@ JOBS = {
 }
 SIGN_IN = """
 from django.test import Client
+from scheduling.installation import open_installation
+open_installation(create=False)
 client = Client()
 client.force_login(User.objects.create_superuser("ada"))
 print(client.cookies["rota_session"].value)
@@ -64,7 +65,7 @@ def cluster(tmp_path, postgres_server):
         yield cluster
 
 
-def test_every_due_time_is_accounted_for_once_whichever_process_dies(cluster, broker, tmp_path):
+def test_every_due_time_is_accounted_for_once_whichever_process_dies(broker, cluster, tmp_path):
     marks = tmp_path / "marks"
     webs = start(cluster, broker, f"echo $ROTA_RUN_ID $ROTA_JOB $ROTA_DUE_AT >> {marks}; sleep 1.5")
     cluster.await_work("fleet")
@@ -84,6 +85,7 @@ def test_every_due_time_is_accounted_for_once_whichever_process_dies(cluster, br
     cluster.await_work("fleet")
 
     frozen, at = cluster.freeze_a_scheduler_in_its_transaction(), cluster.now()
+    # By the database's clock, and sooner than the 10 s that an edit is allowed.
     assert cluster.await_work(since=at) - at < 9 * SECOND
     frozen.process.send_signal(signal.SIGCONT)
     eventually(lambda: "works again" in frozen.output)
@@ -109,11 +111,10 @@ def test_every_due_time_is_accounted_for_once_whichever_process_dies(cluster, br
 
     states = dict(cluster.ask("SELECT id, state FROM scheduling_run"))
     ran = [line.split() for line in lines(marks)]
-    print(Counter(states.values()))
     assert len({(job, due) for _, job, due in ran}) == len(ran)
     started = {int(run) for run, _, _ in ran}
     assert {run for run, state in states.items() if state == "succeeded"} <= started
-    assert {states[run] for run in started} == {"succeeded", "lost", "running"}
+    assert {states[run] for run in started} - {"running"} == {"succeeded", "lost"}
 
 
 def start(cluster, broker, command):

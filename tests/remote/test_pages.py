@@ -23,7 +23,7 @@ def token_in(text):
 
 def test_an_added_agent_is_followed_from_its_line_to_its_revocation(admin, clock):
     def shown():
-        return admin.open(reverse("agents")).text
+        return " ".join(cell.text for cell in admin.open(reverse("agents")).root.all("td"))
 
     typed = {"name": "far-1", "group": "far"}
     token = token_in(Page(admin.submit(reverse("agent-new"), typed)).text)

@@ -108,7 +108,9 @@ def _cancel_untaken(fleet: Agent, now: datetime) -> None:
         return
     with transaction.atomic():
         still = _untaken(fleet).filter(pk__in=sql.each(reasons)).select_for_update(no_key=True)
-        finish(fleet.pk, [_cancelled(pk, reasons, now) for pk in still.values_list("pk", flat=True)])
+        finish(
+            fleet.pk, [_cancelled(pk, reasons, now) for pk in still.values_list("pk", flat=True)]
+        )
 
 
 def _cancelled(attempt_id: int, reasons: Mapping[int, str], now: datetime) -> Report:

@@ -58,6 +58,7 @@ def trade(caller: Caller, message: Exchange, now: datetime) -> Orders:
         message,
         reports=[report for report in message.reports if report.attempt_id in own],
         children=[child for child in message.children if child.attempt_id in own],
+        listings=[listing for listing in message.listings if listing.attempt_id in own],
         free_slots=0,
     )
     orders = exchange(caller.agent_id, caller.session, message, now)
