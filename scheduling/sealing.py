@@ -9,6 +9,9 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from django.conf import settings
 
+# How all sealed text begins: Fernet's version, and the high bytes of its time.
+PREFIX = "gAAAAA"
+
 
 class Unreadable(Exception):
     """It was sealed under another key, or has been altered."""
@@ -23,6 +26,10 @@ def unseal(sealed: str) -> str:
         return _cipher(settings.SECRET_KEY).decrypt(sealed.encode()).decode()
     except InvalidToken:
         raise Unreadable from None
+
+
+def reseal(sealed: str, new_key: str) -> str:
+    return _cipher(new_key).encrypt(unseal(sealed).encode()).decode()
 
 
 @cache

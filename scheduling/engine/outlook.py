@@ -1,6 +1,6 @@
 """When the scheduler next has something to do."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db.models import Min
@@ -31,3 +31,8 @@ def outlook(since: datetime, now: datetime) -> Outlook:
     )
     seconds = min(((at - now).total_seconds() for at in coming if at), default=float("inf"))
     return Outlook(seconds, in_line.exists() or spent_copies().exists())
+
+
+def lag(now: datetime) -> timedelta:
+    """How long the oldest due time has waited to be planned."""
+    return max(now - (next_due_at() or now), timedelta())

@@ -15,6 +15,7 @@ from django.db.models.expressions import RawSQL
 
 from scheduling.engine.patience import one_thread_at_a_time
 from scheduling.messages import Chunk
+from scheduling.models import Tally
 
 Row = Mapping[str, Any]
 M = TypeVar("M", bound=models.Model)
@@ -123,6 +124,17 @@ def insert_chunks(chunks: Sequence[tuple[int, Chunk]]) -> None:
                    VALUES (%s, %s, %s, %s, %s) ON CONFLICT DO NOTHING""",
                 rows,
             )
+
+
+def add_to_tallies(counts: Mapping[tuple[int, str], int]) -> None:
+    """By project and name."""
+    _execute(
+        f"""INSERT INTO scheduling_tally (project_id, name, value)
+            SELECT source.* FROM {_source(Tally, ("project_id", "name", "value"))} WHERE true
+            ON CONFLICT (project_id, name)
+            DO UPDATE SET value = scheduling_tally.value + excluded.value""",
+        _json([[*key, count] for key, count in counts.items()]),
+    )
 
 
 def claim_runs(

@@ -17,6 +17,7 @@ from scheduling.models.queues import Queue
 from scheduling.models.runs import Attempt, LogChunk, Origin, Run, RunState
 from scheduling.models.schedules import Calendar, Schedule
 from scheduling.models.second_factors import RecoveryCode, SecondFactor
+from scheduling.models.tallies import Tally
 from scheduling.models.tasks import Task, TaskComment
 from scheduling.models.tokens import Receipt, Token
 from scheduling.models.values import ProjectValue, ValueKind
@@ -62,6 +63,7 @@ __all__ = [
     "Schedule",
     "Scope",
     "SecondFactor",
+    "Tally",
     "Task",
     "TaskComment",
     "Token",

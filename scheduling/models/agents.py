@@ -87,5 +87,8 @@ class Process(models.Model):
     started_at = models.DateTimeField()
     seen_at = models.DateTimeField()
     stopped = models.BooleanField(default=False)
+    # Of a scheduler: how its internal jobs stand, and whether one that makes runs keeps failing.
+    vitals = models.JSONField(default=dict, db_default={})
+    stalled = models.BooleanField(default=False, db_default=False)
 
     objects = ProcessQuerySet.as_manager()
