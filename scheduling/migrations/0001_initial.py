@@ -783,6 +783,8 @@ class Migration(migrations.Migration):
                 ("started_at", models.DateTimeField()),
                 ("seen_at", models.DateTimeField()),
                 ("stopped", models.BooleanField(default=False)),
+                ("vitals", models.JSONField(db_default={}, default=dict)),
+                ("stalled", models.BooleanField(db_default=False, default=False)),
                 (
                     "agent",
                     models.OneToOneField(
@@ -1483,6 +1485,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("project_id", models.BigIntegerField()),
+                ("name", models.CharField(max_length=40)),
+                ("value", models.BigIntegerField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("project_id", "name"), name="one_tally")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Task",
