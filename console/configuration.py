@@ -52,3 +52,10 @@ def public_url() -> str:
     if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
         raise ImproperlyConfigured("ROTA_URL must look like https://rota.example.com.")
     return url
+
+
+def heartbeat_url() -> str:
+    url = os.environ.get("ROTA_HEARTBEAT_URL", "")
+    if url and not url.startswith(("http://", "https://")):
+        raise ImproperlyConfigured("ROTA_HEARTBEAT_URL must start with https:// or http://.")
+    return url

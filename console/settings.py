@@ -13,6 +13,8 @@ ROTA_URL = configuration.public_url()
 ROTA_SERVED_URL = os.environ.get("ROTA_SERVED_URL", "http://127.0.0.1:8000")
 ROTA_HOST_TIMEZONE = machine.host_timezone()
 ROTA_EMAIL_URL = os.environ.get("ROTA_EMAIL_URL", "")
+ROTA_METRICS_TOKEN = os.environ.get("ROTA_METRICS_TOKEN", "")
+ROTA_HEARTBEAT_URL = configuration.heartbeat_url()
 ROTA_OIDC = chosen_provider()
 ROTA_ALLOWED_NETWORKS = os.environ.get("ROTA_ALLOWED_NETWORKS", "")
 

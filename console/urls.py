@@ -1,7 +1,7 @@
 from django.urls import path
 from django.views.generic import RedirectView, TemplateView
 
-from console import health
+from console import health, metrics
 from console.pages import errors
 from console.routes import (
     access,
@@ -31,6 +31,7 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="jobs"), name="home"),
     path("health", health.whole, name="health"),
     path("health/web", health.web, name="health-web"),
+    path("metrics", metrics.serve, name="metrics"),
     path("banner/", TemplateView.as_view(template_name="layout/banner.html"), name="banner"),
     *accounts.urlpatterns,
     *projects.urlpatterns,

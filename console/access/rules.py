@@ -36,7 +36,7 @@ _allow(editor="job-new job-add job-assign jobs-delete operation-new schedule-new
 _allow(editor="job-import")
 _allow(editor="variable-new", owner="secret-new connection-new", edits=True)
 _allow(viewer="account account-password account-factor account-factor-codes account-factor-remove")
-_allow(administrator="settings project-new group-reserve")
+_allow(administrator="settings system project-new group-reserve")
 _allow(administrator="agents agent-new agent-toggle agent-revoke agent-token fleet-new fleet-edit")
 _allow(administrator="environment-new environment-edit environment-delete")
 # Whom a task names may handle it whatever their role, so its actions decide.

@@ -44,6 +44,7 @@ _SECTIONS = (
     Section("Channels", "megaphone", "channels"),
     Section("People", "users", "users"),
     Section("Audit", "clipboard-document-list", "audit"),
+    Section("System", "heart", "system"),
     Section("Settings", "cog-6-tooth", "settings"),
 )
 

@@ -7,6 +7,7 @@ from scheduling.engine.alerts.output import mail_output
 from scheduling.engine.alerts.reaction import alert
 from scheduling.engine.chains import start_followers
 from scheduling.engine.endings import Ending, Reaction
+from scheduling.engine.tallies import tally
 from scheduling.models import Run
 
 BATCH = 500
@@ -17,6 +18,7 @@ REACTIONS: tuple[Reaction, ...] = (
     start_followers,
     alert,
     mail_output,
+    tally,
 )
 
 

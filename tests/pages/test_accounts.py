@@ -26,7 +26,7 @@ def test_a_weak_password_is_refused_and_the_link_still_works(client):
 
 
 def test_every_page_but_the_doorways_needs_a_sign_in(client):
-    doorways = {"health", "health-web", "setup", "sign-in", "sign-in-code"}
+    doorways = {"health", "health-web", "metrics", "setup", "sign-in", "sign-in-code"}
     doorways |= {"sign-in-sso", "sign-in-sso-return", "password-forgotten", "password-reset"}
     routes = [each for each in get_resolver().url_patterns if each.name not in doorways]
     for route in routes:
