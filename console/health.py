@@ -5,13 +5,14 @@ from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, JsonResponse
 
 from scheduling import clock
-from scheduling.engine.presence import health
+from scheduling.engine.presence import health, unable_to_write
+from scheduling.models import Process
 
 
 @login_not_required
 def whole(request: HttpRequest) -> JsonResponse:
     checks = _checks()
-    return _answer(checks, healthy=checks["database"] and checks["scheduler"])
+    return _answer(checks, healthy=checks["writable"] and checks["scheduler"])
 
 
 @login_not_required
@@ -24,8 +25,14 @@ def _checks() -> dict[str, bool]:
     try:
         alive = health(clock.now())
     except (DatabaseError, InterfaceError):
-        return {"database": False, "scheduler": False, "agent": False}
-    return {"database": True, "scheduler": alive.scheduler, "agent": alive.agent}
+        return {"database": False, "writable": False, "scheduler": False, "agent": False}
+    return {
+        "database": True,
+        # By this process's own heartbeat: a request that anybody can make must not write.
+        "writable": Process.Kind.WEB not in unable_to_write,
+        "scheduler": alive.scheduler and not alive.stalled,
+        "agent": alive.agent,
+    }
 
 
 def _answer(checks: dict[str, bool], *, healthy: bool) -> JsonResponse:

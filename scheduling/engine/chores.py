@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from django.db import Error, connection
 
 from scheduling import clock
+from scheduling.engine import vitals
 from scheduling.engine.patience import full_patience
 
 RETRY_SECONDS = 1.0
@@ -25,19 +26,25 @@ class Pass:
     # The latest failure, so that one which repeats every second is logged once.
     failure: str = ""
 
+    def __post_init__(self) -> None:
+        vitals.expect(self.name)
+
     def run(self) -> object:
         """Returns what the work returned, or None if it failed."""
+        began, now = time.monotonic(), datetime.now(UTC)  # until the database tells its own
         try:
             with full_patience() if self.failure else nullcontext():
-                outcome = self.work(clock.now())
+                outcome = self.work(now := clock.now())
         except Exception as error:
             self._note(error)
             with suppress(Error):
                 connection.close()  # it may be broken; the next query opens another
-            return None
-        if self.failure:
-            logger.info("The %s pass works again", self.name)
-        self.failure = ""
+            outcome = None
+        else:
+            if self.failure:
+                logger.info("The %s pass works again", self.name)
+            self.failure = ""
+        vitals.note(self.name, now, time.monotonic() - began, self.failure)
         return outcome
 
     def _note(self, error: Exception) -> None:
@@ -53,13 +60,15 @@ class Chore(Pass):
     """A pass with a rhythm of its own. Its work returns True when there is more to do."""
 
     every: float = float("inf")
+    # How soon it is tried again after a failure.
+    retry: float = RETRY_SECONDS
     # On the monotonic clock.
     due: float = 0
 
     def run_if_due(self) -> None:
         if time.monotonic() >= self.due:
-            unfinished = self.run() is True or self.failure
-            self.postpone(RETRY_SECONDS if unfinished else self.every)
+            rest = RETRY_SECONDS if self.run() is True else self.every
+            self.postpone(self.retry if self.failure else rest)
 
     def postpone(self, seconds: float) -> None:
         self.due = time.monotonic() + seconds

@@ -2,10 +2,13 @@
 
 import time
 from datetime import datetime
+from math import inf
+
+from django.conf import settings
 
 from scheduling import clock, pulse
 from scheduling.changes import Listener, Topic
-from scheduling.engine import cues, sql
+from scheduling.engine import beacon, cues, sql, vitals
 from scheduling.engine.admit import admit
 from scheduling.engine.chains import give_up_waiting
 from scheduling.engine.chores import RETRY_SECONDS, Chore, Pass
@@ -36,6 +39,9 @@ class Scheduler:
         self._listener = Listener([Topic.PLANNING, Topic.RUNS])
         self._stopping = False
         self._batch = FIRST_BATCH
+        self._stalled = False
+        # When a turn last went well, on the monotonic clock.
+        self._worked_at = -inf
         self._turn_began = clock.now()
         # A turn plans one batch, so the first runs start while later ones are still due.
         self._passes = [
@@ -65,7 +71,8 @@ class Scheduler:
         pruning = Chore("prune", prune, every=PRUNE_SECONDS)
         pruning.postpone(FIRST_PRUNE_SECONDS)
         noticing = following(Pass("notice", notice), Listener([Topic.RUNS]))
-        with self._listener, pruning.in_background(), noticing:
+        calling = beacon.calling(settings.ROTA_HEARTBEAT_URL, self.is_working)
+        with self._listener, pruning.in_background(), noticing, calling:
             while not self._stopping:
                 began = time.monotonic()
                 ahead = self.turn()
@@ -78,6 +85,10 @@ class Scheduler:
         self._stopping = True
         self._listener.wake()
 
+    def is_working(self) -> bool:
+        """False while its loop fails, hangs or cannot write. Safe in another thread."""
+        return time.monotonic() - self._worked_at < 3 * POLL_SECONDS
+
     def turn(self) -> Outlook | None:
         """Returns None if a pass failed."""
         pulse.beat()
@@ -89,7 +100,16 @@ class Scheduler:
             each.run()
         ahead = self._outlook.run()
         sound = not any(each.failure for each in self._passes)
+        self._take_stock(sound)
         return ahead if sound and isinstance(ahead, Outlook) else None
+
+    def _take_stock(self, sound: bool) -> None:
+        self._worked_at = time.monotonic() if sound and not self._heartbeat.failure else -inf
+        # On a full disk a heartbeat may still fit where a new run does not.
+        stalled = any(vitals.keeps_failing(each.name) for each in self._passes)
+        if stalled != self._stalled:
+            self._stalled = stalled
+            self._heartbeat.postpone(0)
 
     def _sleep(self, ahead: Outlook | None, throttle: float) -> None:
         start = time.monotonic()
@@ -124,5 +144,5 @@ class Scheduler:
                 cues.fire(Cue.objects.filter(kind=Cue.Kind.SCHEDULER_START), now)
 
     def _beat(self, now: datetime) -> None:
-        self._presence.beat(now)
+        self._presence.beat(now, vitals=vitals.report(), stalled=self._stalled)
         sweep()

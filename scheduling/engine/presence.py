@@ -9,23 +9,30 @@ from datetime import datetime
 from pathlib import Path
 
 from django.conf import settings
-from django.db import transaction
+from django.db import Error, transaction
 from django.db.models import Q
 
 from scheduling.changes import Topic, announce
 from scheduling.models import Process
+
+# Holds this process's kind while the database refuses its heartbeat.
+unable_to_write: set[Process.Kind] = set()
 
 
 @dataclass(frozen=True)
 class Health:
     scheduler: bool
     agent: bool
+    # Whether schedulers are alive, but every one keeps failing to make runs.
+    stalled: bool
 
 
 def health(now: datetime) -> Health:
-    kinds = set(Process.objects.alive(now).values_list("kind", flat=True))
+    alive = set(Process.objects.alive(now).values_list("kind", "stalled"))
+    kinds = {kind for kind, _ in alive}
     agents = kinds & {Process.Kind.AGENT, Process.Kind.REMOTE}
-    return Health(Process.Kind.SCHEDULER in kinds, bool(agents))
+    stalls = {stalled for kind, stalled in alive if kind == Process.Kind.SCHEDULER}
+    return Health(bool(stalls), bool(agents), stalls == {True})
 
 
 def _folder() -> Path:
@@ -56,8 +63,13 @@ class Presence:
             )
             announce(Topic.HEALTH, Topic.PLANNING)
 
-    def beat(self, now: datetime) -> None:
-        Process.objects.filter(token=self.token).update(seen_at=now)
+    def beat(self, now: datetime, **news: object) -> None:
+        try:
+            Process.objects.filter(token=self.token).update(seen_at=now, **news)
+        except Error:
+            unable_to_write.add(self.kind)
+            raise
+        unable_to_write.discard(self.kind)
 
     def leave(self) -> None:
         self._file.close()
