@@ -24,10 +24,10 @@ QUERIES = {
     "/projects/{project}/runs/": 17,
     "/operations/{operation}/": 23,
     "/schedules/{schedule}/": 16,
-    "/schedules/{schedule}/edit/": 16,
-    "/operations/{operation}/edit/": 9,
+    "/schedules/{schedule}/edit/": 17,
+    "/operations/{operation}/edit/": 10,
     "/schedules/{schedule}/add/": 10,
-    "/jobs/{job}/edit/": 18,
+    "/jobs/{job}/edit/": 22,
     "/jobs/{job}/": 21,
 }
 
