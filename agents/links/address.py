@@ -21,7 +21,8 @@ class Address:
                 "loopback only. Give an https:// URL."
             )
         self.tls = _trusting(ca_file or None) if parts.scheme == "https" else None
-        self.base = f"{parts.scheme}://{parts.netloc}{wire.PREFIX}"
+        self.origin = f"{parts.scheme}://{parts.netloc}"
+        self.base = self.origin + wire.PREFIX
 
 
 @cache

@@ -28,11 +28,14 @@ class RotaCommand(BaseCommand):
         kwargs["help"] = SUPPRESS
         parser.add_argument(*args, **kwargs)
 
+    def perform(self, *args: Any, **options: Any) -> Any:
+        if self.needs_database:
+            open_installation(create=self.creates_database)
+        return super().execute(*args, **options)
+
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            if self.needs_database:
-                open_installation(create=self.creates_database)
-            return super().execute(*args, **options)
+            return self.perform(*args, **options)
         except Invalid as error:
             raise CommandError(str(error), returncode=BAD_INPUT) from error
         except UnicodeEncodeError as error:
