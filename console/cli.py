@@ -19,6 +19,8 @@ Run the service
   changepassword   change a user's password
   unlock           forget a user's failed sign-ins, or second factor
   upgrade          create or upgrade the database, and do nothing else
+  backup, restore  save the installation to a file; fill an empty one from it
+  rotate-key       encrypt every secret under a new key
 
 Definitions
   apply            create or change a project from a YAML or JSON file
