@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime
+from itertools import groupby
 
 from django.db.models import OuterRef, Q, Subquery
 
@@ -34,7 +35,7 @@ def thin_stranded(now: datetime) -> None:
         changed += withdraw(stranded, NO_AGENT, "Waiting: the one agent that may run it is away.")
         by_job: dict[int, list[Run]] = defaultdict(list)
         scheduled = stranded.filter(origin__in=FROM_SCHEDULE, copy=0).exclude(origin=Origin.HELD)
-        columns = ("job_id", "due_at", "timezone", "missed_count", "request")
+        columns = ("job_id", "due_at", "timezone", "missed_until", "missed_count", "request")
         for run in scheduled.only(*columns).order_by("due_at"):
             assert run.job_id is not None
             by_job[run.job_id].append(run)
@@ -57,23 +58,33 @@ def _given_up(runs: list[Run], now: datetime) -> list[Run]:
 
 def _record(missed: dict[int, list[Run]], now: datetime) -> bool:
     """One record covers a job's whole outage: it grows, and the runs it takes in are removed."""
+    if not missed:
+        return False
     growing = _growing_records(missed)
+    foldable = {run.pk: run for runs in (growing, *missed.values()) for run in runs}
+    since = min(run.missed_until or run.due_at for run in foldable.values())
+    later = Run.objects.filter(job__in=sql.each(missed), origin__in=FROM_SCHEDULE, due_at__gt=since)
+    rows = {*later.values_list("job", "due_at", "pk")}
+    rows |= {(run.job_id, run.due_at, run.pk) for run in foldable.values()}
     records, absorbed = [], []
-    for job_id, runs in missed.items():
-        record = growing.get(job_id) or runs.pop(0)
-        last = runs[-1].due_at if runs else record.due_at
-        count = len(runs) + (record.missed_count or 1)
-        span = Span(record.due_at, last, count)
-        records.append({"id": record.pk, **span.record(NO_AGENT, record.timezone, now)})
-        absorbed += [run.pk for run in runs]
+    # A time in between that has a record of its own ends one span, and the next begins another.
+    for (_, folds), stretch in groupby(sorted(rows), lambda row: (row[0], row[2] in foldable)):
+        if not folds:
+            continue
+        record, *rest = runs = [foldable[pk] for _, _, pk in stretch]
+        last = runs[-1].missed_until or runs[-1].due_at
+        span = Span(record.due_at, last, sum(run.missed_count or 1 for run in runs))
+        if rest or not record.missed_until:
+            records.append({"id": record.pk, **span.record(NO_AGENT, record.timezone, now)})
+        absorbed += [run.pk for run in rest]
     sql.update(Run, records)
     Run.objects.filter(pk__in=sql.each(absorbed)).delete()
     return bool(records)
 
 
-def _growing_records(missed: dict[int, list[Run]]) -> dict[int, Run]:
+def _growing_records(missed: dict[int, list[Run]]) -> list[Run]:
     ended = Run.objects.filter(job=OuterRef("pk"), origin__in=FROM_SCHEDULE)
     latest = ended.exclude(state=RunState.WAITING).order_by("-pk").values("pk")[:1]
     ids = Job.with_deleted.filter(pk__in=sql.each(missed)).values(run=Subquery(latest))
     records = Run.objects.filter(pk__in=ids, state=RunState.MISSED, reason_code=NO_AGENT)
-    return {record.job_id: record for record in records if record.job_id}
+    return list(records)
