@@ -38,6 +38,10 @@ def pending() -> Migrations | None:
     return shipped - applied if own else None
 
 
+def own_migrations() -> list[str]:
+    return sorted(name for app, name in _shipped() if app == "scheduling")
+
+
 @contextmanager
 def lock() -> Iterator[None]:
     if file := _sqlite_file():
@@ -48,7 +52,7 @@ def lock() -> Iterator[None]:
 
 def migrate() -> None:
     if pending():
-        _require_solitude()
+        require_solitude("The database must be upgraded, but an older Rota still uses it")
         if file := _sqlite_file():
             _copy(file)
     call_command("migrate", interactive=False, verbosity=0)
@@ -78,15 +82,12 @@ def _shipped() -> Migrations:
     }
 
 
-def _require_solitude() -> None:
+def require_solitude(refusal: str) -> None:
     presence.sweep()
     users = Process.objects.exclude(kind__in=(Process.Kind.REMOTE, Process.Kind.WORKER))
     if other := users.alive(clock.now()).values_list("kind", "pid", "host").first():
         kind, pid, host = other
-        raise Unusable(
-            f"The database must be upgraded, but an older Rota still uses it ({kind}, "
-            f"process {pid} on {host}). Stop it, then try again."
-        )
+        raise Unusable(f"{refusal} ({kind}, process {pid} on {host}). Stop it, then try again.")
 
 
 def _copy(file: Path) -> None:
