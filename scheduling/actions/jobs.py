@@ -18,6 +18,7 @@ from scheduling.shapes import Invalid, Path, Problem
 from scheduling.specs import JobSpec, RunRequest
 from scheduling.specs.alerts import JobAlerts
 from scheduling.specs.batch import Batch
+from scheduling.specs.tags import spaced
 
 
 def save_job(project: Project, spec: JobSpec, *, by: Actor, job: Job | None = None) -> Job:
@@ -97,6 +98,7 @@ def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSp
             targets.require(spec.alerts)
             columns = {
                 "alerts": JobAlerts.take(spec).to_json(),
+                "tags": spaced(*spec.tags),
                 "definition": RunRequest.take(spec).to_json(),
                 "operation": operations.get(spec.operation, "operation"),
                 "schedule": schedules.get(spec.schedule, "schedule") if spec.schedule else None,

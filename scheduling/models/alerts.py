@@ -3,6 +3,8 @@
 from django.db import models
 from django.db.models import Q
 
+from scheduling.models.jobs import Job
+from scheduling.models.operations import Operation
 from scheduling.models.projects import Project
 
 
@@ -21,6 +23,9 @@ class Trouble(models.Model):
 
     # See `Subject.key`.
     subject = models.CharField(max_length=60)
+    project = models.ForeignKey(Project, models.PROTECT, "+")
+    operation = models.ForeignKey(Operation, models.PROTECT, "+", db_index=False)
+    job = models.ForeignKey(Job, models.PROTECT, "+", null=True, db_index=False)
     kind = models.CharField(max_length=10, choices=Kind)
     # The runs that have had it, and the latest of them.
     count = models.PositiveIntegerField(default=0)
@@ -28,6 +33,8 @@ class Trouble(models.Model):
     last_at = models.DateTimeField()
     # The addresses that have heard of it, one on each line.
     told = models.TextField(default="")
+    # Blank again once another run has it.
+    acknowledged_by = models.CharField(max_length=200, default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["subject", "kind"], name="one_trouble")]

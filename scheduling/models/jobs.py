@@ -44,6 +44,8 @@ class Job(ProjectPart):
 
     # `JobAlerts` as JSON. Not part of a plan: a change holds at once, in every environment.
     alerts = models.TextField(default="{}")
+    # Likewise. See `specs.tags.spaced`.
+    tags = models.TextField(default="")
 
     # For one that came from a crontab: what its line is known by, so that it is imported once.
     cron_line = models.CharField(max_length=40, default="")
@@ -80,6 +82,7 @@ class Job(ProjectPart):
             operation=self.operation.name,
             schedule=self.schedule.name if self.schedule else None,
             environment=self.environment.name,
+            tags=tuple(self.tags.split()),
         )
 
     @property

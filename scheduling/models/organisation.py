@@ -3,7 +3,8 @@ from django.db import models
 
 
 class User(AbstractUser):
-    pass
+    # In which their pages write times. Blank follows their browser.
+    timezone = models.CharField(max_length=64, default="", blank=True)
 
 
 class Organisation(models.Model):

@@ -9,6 +9,7 @@ from scheduling.specs.deadline import StartingDeadline
 from scheduling.specs.named import Named
 from scheduling.specs.placement import Placement
 from scheduling.specs.queues import Priority, QueueName
+from scheduling.specs.tags import Tags
 from scheduling.specs.values import Values
 
 DEFAULT_ENVIRONMENT = "default"
@@ -58,6 +59,7 @@ class _Assignment(Named):
     operation: Name = Field(title="Operation")
     schedule: Name | None = Field(None, title="Schedule")
     environment: Name = Field(DEFAULT_ENVIRONMENT, title="Environment")
+    tags: Tags = Field((), title="Tags", description="One per line. The list filters by them.")
 
 
 class JobSpec(JobAlerts, RunRequest, _Assignment):

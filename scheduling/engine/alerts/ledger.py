@@ -56,7 +56,13 @@ class Ledger:
         An `ongoing` trouble is reported again for as long as it lasts, and each run counts once.
         `afresh` tells even those who have heard.
         """
-        trouble = self._troubles[subject.key].get(kind) or Trouble(subject=subject.key, kind=kind)
+        trouble = self._troubles[subject.key].get(kind) or Trouble(
+            subject=subject.key,
+            kind=kind,
+            project_id=subject.project_id,
+            operation_id=subject.operation_id,
+            job_id=subject.job_id,
+        )
         counts = not (ongoing and trouble.count and (run_id or 0) <= (trouble.run_id or 0))
         told = set(trouble.told.splitlines())
         untold = _addresses(rules) - (set() if afresh else told)
@@ -66,6 +72,7 @@ class Ledger:
             return
         if counts:
             trouble.count, trouble.run_id, trouble.last_at = trouble.count + 1, run_id, self._now
+            trouble.acknowledged_by = ""
         trouble.told = "\n".join(sorted(told | untold | ({_TASK} if wants_task else set())))
         self._troubles[subject.key][kind] = self._changed[subject.key, kind] = trouble
         title = f"{self.profiles[subject].name} {kind.label}"

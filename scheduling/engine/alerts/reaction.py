@@ -39,7 +39,7 @@ def alert(endings: Sequence[Ending], now: datetime) -> None:
         elif run.state in _FAILURES:
             ledger.mend(subject, Kind.SKIPPING, f"Run {run.id} was not skipped.")
             _report_failure(ledger, subject, run, to_switch_off)
-        elif run.state == RunState.MISSED and policy.on("missed"):
+        elif run.state == RunState.MISSED:
             ledger.report(subject, Kind.MISSED, policy.on("missed"), run.reason, run.id)
         elif run.state == RunState.SKIPPED and run.reason_code not in _MEANT:
             _report_skip(ledger, subject, run)
