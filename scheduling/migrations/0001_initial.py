@@ -206,6 +206,7 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, verbose_name="date joined"
                     ),
                 ),
+                ("timezone", models.CharField(blank=True, default="", max_length=64)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -427,6 +428,7 @@ class Migration(migrations.Migration):
                 ("definition", models.TextField()),
                 ("deleted_at", models.DateTimeField(null=True)),
                 ("alerts", models.TextField(default="{}")),
+                ("tags", models.TextField(default="")),
                 ("cron_line", models.CharField(default="", max_length=40)),
                 ("chained", models.BooleanField(default=False)),
                 ("next_due_at", models.DateTimeField(db_index=True, null=True)),
@@ -1714,12 +1716,35 @@ class Migration(migrations.Migration):
                 ("run_id", models.BigIntegerField(null=True)),
                 ("last_at", models.DateTimeField()),
                 ("told", models.TextField(default="")),
+                ("acknowledged_by", models.CharField(default="", max_length=200)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scheduling.job",
+                    ),
+                ),
+                (
+                    "operation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scheduling.operation",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="scheduling.project",
+                    ),
+                ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("subject", "kind"), name="one_trouble")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Trust",
@@ -2036,5 +2061,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="receipt",
             constraint=models.UniqueConstraint(fields=("token", "key"), name="one_receipt_per_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="trouble",
+            constraint=models.UniqueConstraint(fields=("subject", "kind"), name="one_trouble"),
         ),
     ]
