@@ -32,8 +32,8 @@ class AgentTable(Table):
         css="short wide",
     )
     host = Cell("Host", '{% include "agents/host.html" %}', sort="host", css="short wide")
-    version = Cell.text("Version", "record.version", css="short extra")
-    timezone = Cell.text("Time zone", "record.timezone", css="short extra")
+    version = Cell.text("Version", "record.version", css="short wide")
+    timezone = Cell.text("Time zone", "record.timezone", css="short wide")
     load = Cell("Load", "{{ record.load }} of {{ record.capacity }}", sort="load", css="number")
     seen = Cell(
         "Last seen",

@@ -39,6 +39,11 @@ def full_patience() -> Iterator[None]:
         shorten_patience(connections["default"])
 
 
+def allow_slow_work() -> None:
+    """Gives the rest of this transaction the time that an edit has."""
+    _tell(connections["default"], "SET LOCAL idle_in_transaction_session_timeout TO DEFAULT")
+
+
 def one_thread_at_a_time() -> AbstractContextManager[object]:
     """Around a wait for a lock. Each waiting thread of a frozen process would get its turn."""
     connection = connections["default"]

@@ -15,6 +15,7 @@ def site(tmp_path, database_url):
     site = Site(tmp_path, database_url)
     yield site
     site.close()
+    print(site.output)
 
 
 @pytest.fixture

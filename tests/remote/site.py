@@ -88,9 +88,12 @@ class Site(Service):
         self.apply(json.dumps({"project": "p", **sections}))
 
     def close(self):
-        for name, member in self.members.items():
+        for member in self.members.values():
             member.kill()
-            print(f"--- {name}\n{member.output}")
+
+    @property
+    def output(self):
+        return "".join(f"--- {name}\n{member.output}" for name, member in self.members.items())
 
     def _elsewhere(self, name):
         """Another machine has neither the database nor the key."""

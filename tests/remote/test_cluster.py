@@ -63,6 +63,7 @@ def cluster(tmp_path, postgres_server):
     with closing(Cluster(tmp_path, url)) as cluster, psycopg.connect(url, autocommit=True) as link:
         cluster.database = link
         yield cluster
+    print(cluster.output)
 
 
 def test_every_due_time_is_accounted_for_once_whichever_process_dies(broker, cluster, tmp_path):

@@ -1,13 +1,19 @@
 """Real private agents, against a real console."""
 
 import json
+import queue
 import signal
 import subprocess
 import sys
+from contextlib import closing
 
 import httpx
 import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
+from agents.links.address import Address
+from agents.links.bell import Bell
 from scheduling import wire
 from tests.agents.bench import is_alive
 from tests.agents.test_tls import certificate  # noqa: F401
@@ -68,7 +74,7 @@ def test_an_agent_works_through_tls_lost_messages_and_an_outage(site, certificat
 
 
 @pytest.mark.one_database
-def test_the_endpoint_refuses_strangers_and_bad_messages_and_notes_a_goodbye(site):
+def test_the_endpoint_refuses_bad_calls_rings_for_work_and_notes_a_goodbye(site):
     token, web = site.add_agent("far-1"), site.web()
     await_answers(web)
 
@@ -88,6 +94,18 @@ def test_the_endpoint_refuses_strangers_and_bad_messages_and_notes_a_goodbye(sit
     afar = {"x-forwarded-for": "192.0.2.1"}
     assert post("reports", b"[]", **afar).startswith("403 Plain HTTP works on loopback only")
     assert post("reports", b"[]", **afar, **{"x-forwarded-proto": "https"}) == "200 "
+
+    rings = queue.SimpleQueue()
+    credentials = {"authorization": f"Bearer {token}"}
+    with closing(Bell(Address(web.url), credentials, lambda: rings.put("ring"))):
+        rings.get(timeout=30)  # for what it may have missed
+        site.must("agents", "off", "far-1")
+        rings.get(timeout=30)
+    with (
+        pytest.raises(InvalidStatus, match="403"),
+        connect(f"ws{web.url[4:]}/link/bell", proxy=None),
+    ):
+        pass
 
     def state():
         return json.loads(site.must("agents", "--json"))[0]["state"]

@@ -4,6 +4,7 @@ from datetime import datetime
 import pytest
 
 from scheduling.actions import agents
+from scheduling.actions.starting import run_operation
 from scheduling.engine.remote.callers import Refused
 from scheduling.engine.remote.checks import check_reports
 from scheduling.engine.rescue import rescue
@@ -11,6 +12,7 @@ from scheduling.messages import Child, Chunk
 from scheduling.models import Agent, AuditEntry, Run
 from tests.remote.support import Remote, private_agent, success
 from tests.support.factories import ADMIN, make_job, make_operation, make_triggered_job, tick
+from tests.values.support import store
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
 
@@ -153,3 +155,14 @@ def test_a_report_that_would_corrupt_a_run_is_refused(fault):
     check_reports([success(1)])
     with pytest.raises(ValueError, match="out of bounds"):
         check_reports([replace(success(1), **fault)])
+
+
+def test_secrets_go_only_to_the_agent_of_the_run_that_declares_them(token):
+    store("secret", "TOKEN", "s3cret")
+    store("secret", "OTHER", "not declared")
+    own, other = Remote(token).greet(), Remote(private_agent("near-1", "near")[1]).greet()
+    settings = {"TOKEN": {"type": "secret"}}
+    run_operation(make_operation(agent_group="far", settings=settings), by=ADMIN)
+    tick()
+    assert other.claim() == []
+    assert own.claim()[0].grants.secrets == {"TOKEN": "s3cret"}
