@@ -7,6 +7,7 @@ from django.db.models import Q
 from scheduling.changes import Topic, announce
 from scheduling.engine import cues
 from scheduling.engine.muster import first_in_line
+from scheduling.engine.patience import allow_slow_work
 from scheduling.engine.replan import refresh
 from scheduling.models import Agent, AgentGroup, Cue, Job
 from scheduling.recurrence.zones import zone_names
@@ -14,6 +15,7 @@ from scheduling.recurrence.zones import zone_names
 
 def welcome(agent: Agent, earlier_boot_id: str, now: datetime) -> None:
     """Call it under the lock, once what the agent says of itself has been saved."""
+    allow_slow_work()
     if agent.timezone and agent.timezone not in zone_names():
         agent.timezone = ""
         agent.save(update_fields=["timezone"])

@@ -10,6 +10,7 @@ from scheduling.engine import sql
 from scheduling.engine.directory.people import People
 from scheduling.engine.directory.summary import Refused, Summary
 from scheduling.engine.directory.teams import Teams
+from scheduling.engine.patience import allow_slow_work
 from scheduling.listings import Listing, Synced
 from scheduling.models import Attempt, AuditEntry, Directory, Run
 from scheduling.shapes import stored
@@ -51,6 +52,7 @@ def _step_behind(agent_id: int, listing: Listing) -> tuple[DirectorySyncStep, Ru
 def _apply(listing: Listing, step: DirectorySyncStep, run: Run, now: datetime) -> str:
     place, summary = f"{listing.attempt_id}.{listing.step}", Summary()
     with sql.engine_lock():
+        allow_slow_work()
         known = Directory.objects.filter(name=step.directory).first()
         directory = known or Directory(name=step.directory)
         if directory.last_step == place:
