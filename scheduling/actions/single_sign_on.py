@@ -44,6 +44,6 @@ def _newcomer(claims: Mapping[str, Any], email: str) -> User:
     if User.objects.filter(username__iexact=name).exists():
         raise Denied(
             f"Another account is called “{name}”. If it is yours, sign in with its password. "
-            "Otherwise ask an administrator to rename it."
+            "Otherwise you need another username at the provider."
         )
     return user

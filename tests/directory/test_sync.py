@@ -90,8 +90,10 @@ def test_leavers_are_kept_and_nobody_inherits_their_account(sync, ldap, staff):
     ldap.remove("ann", "bob")
     ldap.person("bob")
     User.objects.filter(username="cy").update(is_active=False)  # an administrator's choice
-    assert "another account has the name (1): bob" in sync().summary
-    assert (active(), User.objects.count()) == (NAMES[3:], 7)
+    old = User.objects.get(username="bob").pk
+    assert "Users created (1): bob" in sync().summary
+    assert (active(), User.objects.count()) == (["bob", *NAMES[3:]], 8)
+    assert User.objects.get(pk=old).username == f"bob.left-{old}"
 
 
 def test_somebody_who_is_renamed_keeps_the_account(sync, ldap):

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 
 
 class Names:
-    """Those in use, in any case. One that is given up is free from the next sync on."""
+    """Those in use, in any case. One left by a rename is free from the next sync on."""
 
     def __init__(self, taken: Iterable[str]) -> None:
         self._taken = {name.lower() for name in taken}
@@ -12,3 +12,6 @@ class Names:
             return False
         self._taken.add(wish.lower())
         return True
+
+    def release(self, name: str) -> None:
+        self._taken.discard(name.lower())

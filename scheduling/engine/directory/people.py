@@ -34,9 +34,12 @@ class People:
                 f"{len(gone):,} of {len(active):,} people are gone, which is over {most_leavers}%. "
                 "If that is right, raise the step's most_leavers for one run."
             )
-        for subject in sorted(gone):
-            self._update(self.identities[subject], {"is_active": False})
-        for person in present.values():
+        newcomers = (p for p in people if p.subject not in self.identities and not p.disabled)
+        wanted = {person.username.lower() for person in newcomers}
+        for subject in sorted(self.identities.keys() - present.keys()):
+            self._see_off(self.identities[subject], wanted)
+        # Newcomers first: a name that was just released is free to insert, but not yet to update.
+        for person in sorted(present.values(), key=lambda each: each.subject in self.identities):
             self._take(person)
 
     def save(self) -> None:
@@ -46,6 +49,16 @@ class People:
         for identity, user in zip(self._changed, users, strict=True):
             identity.user, identity.directory = user, self._directory
         sql.save(self._changed, ["dn", "deactivated_by_sync"])
+
+    def _see_off(self, leaver: Identity, wanted: set[str]) -> None:
+        """A newcomer may have a leaver's name, but never the account with its roles."""
+        wishes: dict[str, object] = {"is_active": False}
+        name = leaver.user.username
+        spare = f"{name[:120]}.left-{leaver.user.pk}"
+        if name.lower() in wanted and self._names.claim(spare, name):
+            self._names.release(name)
+            wishes["username"] = spare
+        self._update(leaver, wishes)
 
     def _take(self, person: Person) -> None:
         identity = self.identities.get(person.subject)
