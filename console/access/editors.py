@@ -38,6 +38,7 @@ EDITORS: dict[str, Callable[[Route], Version]] = {
     "channel-edit": _row(models.Channel),
     "environment-edit": _row(models.Environment),
     "environment-access": _row(models.Environment),
+    "fleet-edit": _row(models.Agent),
     "group-reserve": _row(models.AgentGroup),
     "job-edit": _row(models.Job),
     "operation-edit": _row(models.Operation),

@@ -38,11 +38,12 @@ def test_a_refresh_after_signing_out_gets_no_sign_in_form(client):
     assert client.get("/jobs/", headers={"HX-Request": "true"}).status_code == 401
 
 
-def test_somebody_who_is_not_an_administrator_changes_nothing(visitor):
+def test_somebody_who_has_no_role_changes_nothing(visitor):
     job = make_job()
     visitor.client.force_login(User.objects.create_user("guest"))
-    assert "Only an administrator" in visitor.confirm(f"/jobs/{job.pk}/delete/")
-    assert visitor.submit(f"/jobs/{job.pk}/edit/", {"name": "other"}).status_code == 403
+    for action in ("delete", "edit"):
+        posted = {"confirmed": "yes", "name": "other"}
+        assert visitor.client.post(f"/jobs/{job.pk}/{action}/", posted).status_code == 404
     assert Job.objects.get().name == "job"
 
 

@@ -90,10 +90,10 @@ def test_the_settings_page_sets_and_lifts_the_override(visitor):
     assert (Organisation.get().timezone, next_time(job)) == ("", "12:00")
 
 
-def test_others_than_administrators_change_and_test_nothing(visitor):
+def test_somebody_who_has_no_role_changes_and_tests_nothing(visitor):
     value = store("connection", "days", "sqlite://")
     User.objects.update(is_superuser=False)
     assert visitor.client.get(reverse("settings")).status_code == 403
-    assert visitor.client.post(of(value, "value-edit"), {"value": "sqlite://"}).status_code == 403
+    assert visitor.client.post(of(value, "value-edit"), {"value": "sqlite://"}).status_code == 404
     for action in ("value-delete", "connection-test"):
-        assert "Only an administrator" in visitor.confirm(of(value, action))
+        assert visitor.client.post(of(value, action), {"confirmed": "yes"}).status_code == 404
