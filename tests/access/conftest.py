@@ -1,0 +1,8 @@
+import pytest
+
+from tests.pages.conftest import visitor  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def _database(db, clock):
+    pass
