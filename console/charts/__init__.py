@@ -1,0 +1,1 @@
+"""The geometry of server-drawn charts. Templates turn it into SVG."""

@@ -1,0 +1,1 @@
+"""Plays the coming days against usual durations, overlap, queues and capacity."""

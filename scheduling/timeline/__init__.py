@@ -1,0 +1,1 @@
+"""Jobs on one time axis: the past as it ran, the future as planned."""
