@@ -7,15 +7,14 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from console.management.targets import project_named
+from console.management.portable import PortableCommand
 from scheduling.actions.references import find
 from scheduling.actions.releases import Outcome
 from scheduling.files.diffs import Diff, diffs
-from scheduling.management.base import RotaCommand
 from scheduling.models import Environment, Project
 
 
-class ReleaseCommand(RotaCommand):
+class ReleaseCommand(PortableCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("project", metavar="PROJECT")
         parser.add_argument("--env", required=True, metavar="E", help="the environment to change")
@@ -29,7 +28,7 @@ class ReleaseCommand(RotaCommand):
         """`how` holds the command's options."""
 
     def handle(self, *, project: str, env: str, dry_run: bool, **options: Any) -> None:
-        owner, environment = project_named(project), find(Environment.objects.all(), env)
+        owner, environment = self.caller.project(project), find(Environment.objects.all(), env)
         # A dry run does all of the work and rolls it back, so it meets the same refusals.
         with transaction.atomic():
             changed, release, fingerprint = self.release(owner, environment, options)

@@ -5,9 +5,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db.models import Model
 
-from console.management.targets import project_named
+from console.management.portable import Caller, PortableCommand
 from scheduling.actions.references import find
-from scheduling.management.base import RotaCommand
 from scheduling.models import AgentGroup, Environment, Organisation, Queue
 from scheduling.shapes import Invalid
 from scheduling.specs.job import DEFAULT_ENVIRONMENT
@@ -16,7 +15,7 @@ from scheduling.specs.queues import SHARED
 _PARTS = ("job", "operation", "schedule")
 
 
-class ToggleCommand(RotaCommand):
+class ToggleCommand(PortableCommand):
     creates_database = True
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -31,7 +30,7 @@ class ToggleCommand(RotaCommand):
 
     def target(self, options: dict[str, Any]) -> Model:
         if options["queue"] is not None:
-            return _queue(options)
+            return _queue(self.caller, options)
         wide = [key for key in ("everything", "group", "env") if options[key] not in (None, False)]
         narrow = [key for key in ("project", *_PARTS) if options[key] is not None]
         if len(wide) + bool(narrow) != 1 or (narrow and options["project"] is None):
@@ -42,7 +41,7 @@ class ToggleCommand(RotaCommand):
             return find(AgentGroup.objects.all(), options["group"])
         if wide == ["env"]:
             return find(Environment.objects.all(), options["env"])
-        project = project_named(options["project"])
+        project = self.caller.project(options["project"])
         for kind in _PARTS:
             if options[kind] is not None:
                 part: Model = find(getattr(project, f"{kind}s").all(), options[kind])
@@ -50,11 +49,11 @@ class ToggleCommand(RotaCommand):
         return project
 
 
-def _queue(options: dict[str, Any]) -> Queue:
+def _queue(caller: Caller, options: dict[str, Any]) -> Queue:
     name, queues = options["queue"], Queue.objects.filter(project=None)
     if not name.startswith(SHARED):
         if options["project"] is None:
             raise Invalid.at(message="Name the project that the queue belongs to.")
         environment = find(Environment.objects.all(), options["env"] or DEFAULT_ENVIRONMENT)
-        queues = project_named(options["project"]).queues.filter(environment=environment)
+        queues = caller.project(options["project"]).queues.filter(environment=environment)
     return find(queues, name)

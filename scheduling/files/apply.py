@@ -1,7 +1,7 @@
 """Makes a project what its file says, all or nothing."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +11,17 @@ from scheduling.actions import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.projects import project_to_edit, put_project
 from scheduling.actions.spacing import coincidences
+from scheduling.actions.versions import Outdated
+from scheduling.engine import sql
+from scheduling.files.diffs import Line, lines_between
 from scheduling.files.project_file import ProjectFile
 from scheduling.files.sections import SECTIONS
+from scheduling.files.shifts import Shift, plans_in, shifts
 from scheduling.files.toggles import apply_toggles
 from scheduling.models import Project, Role
 from scheduling.releases.waiting import reminders
 from scheduling.specs import ProjectSpec
+from scheduling.tokens import hashed
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,15 @@ class Effect:
     name: str
     before: str
     after: str
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """Blank unless it is about a definition: a toggle's entry holds only the time and who."""
+        return (self.before, self.after) if self.action in ("created", "changed") else ("", "")
+
+    @property
+    def lines(self) -> list[Line]:
+        return lines_between(*(json.loads(side) if side else None for side in self.sides))
 
     def changed_keys(self) -> list[str]:
         if not (self.before and self.after):
@@ -42,24 +56,42 @@ def apply(
     by: Actor,
     prune: bool = False,
     dry_run: bool = False,
-    warn: Callable[[str], object] = lambda _: None,
+    seen: str | None = None,
+    warn: Callable[[str], object] | None = None,
+    foresee: Callable[[list[Shift]], object] | None = None,
 ) -> list[Effect]:
-    """A dry run does all of the work and rolls it back, so it meets the same refusals."""
+    """A dry run does all of the work and rolls it back, so it meets the same refusals.
+
+    With `seen`, the `fingerprint` of a dry run, it refuses to do anything else.
+    """
     home = project_to_edit(file.project.name, by)
-    with transaction.atomic():
+    with sql.engine_lock():
         with changing(by, role=Role.EDITOR, within=home) as change:
+            old_plans = plans_in(file.project.name) if foresee else {}
             project = _put_project(change, file, prune)
             for section in SECTIONS:
                 section.apply(change, project, file.wishes[section.key])
             if prune:
                 for section in reversed(SECTIONS):
                     section.prune(change, project, file.wishes[section.key])
-        if dry_run:
+        effects = [_effect(entry) for entry in change.entries]
+        if seen is not None and seen != fingerprint(effects):
+            raise Outdated("The project or the file has changed since the dry run. Look again.")
+        new_plans = plans_in(file.project.name) if foresee else {}
+        if warn and dry_run:
             _give_warnings(project, change, warn)
         transaction.set_rollback(dry_run)
-    if not dry_run:  # the scheduler need not wait for this
+    # The scheduler need not wait for these.
+    if warn and not dry_run:
         _give_warnings(project, change, warn)
-    return [_effect(entry) for entry in change.entries]
+    if foresee:
+        foresee(shifts(old_plans, new_plans, change.now))
+    return effects
+
+
+def fingerprint(effects: Sequence[Effect]) -> str:
+    told = [(each.action, each.kind, each.name, each.sides) for each in effects]
+    return hashed(json.dumps(told))[:12]
 
 
 def _give_warnings(project: Project, change: Change, warn: Callable[[str], object]) -> None:

@@ -36,7 +36,7 @@ def diffs(project: Project, changes: Sequence[OperationChange]) -> list[Diff]:
     for change in changes:
         before, after = (revisions[pk] if pk else None for pk in (change.before, change.after))
         sides = (json.loads(each.definition) if each else None for each in (before, after))
-        lines = _lines(*sides) if change.is_revised else []
+        lines = lines_between(*sides) if change.is_revised else []
         own = [jobs.of(each) for each in change.jobs]
         found.append(Diff(change.operation, _verdict(before, after), lines, own))
     return found
@@ -62,7 +62,7 @@ class _JobDiffs:
     def of(self, change: JobChange) -> Diff:
         job, before, after = change
         if (before, after) not in self._made:
-            self._made[before, after] = _lines(self._plain(before), self._plain(after))
+            self._made[before, after] = lines_between(self._plain(before), self._plain(after))
         if before and after:
             verdict = "set aside, and brought back" if job.problem else "changed"
         else:
@@ -86,7 +86,7 @@ class _JobDiffs:
         return {**{key: fact for key, fact in facts.items() if fact}, **json.loads(setup.request)}
 
 
-def _lines(before: object, after: object) -> list[Line]:
+def lines_between(before: object, after: object) -> list[Line]:
     old, new = (as_yaml(side).splitlines() if side else [] for side in (before, after))
     # Past the two file headers and the first hunk's.
     body = list(unified_diff(old, new, lineterm=""))[3:]

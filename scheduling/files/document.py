@@ -22,7 +22,7 @@ class Document:
 
     @classmethod
     def open(cls, path: str) -> "Document":
-        return cls.decode(*_content(path))
+        return cls.decode(*read_file(path))
 
     @classmethod
     def decode(cls, name: str, content: bytes) -> "Document":
@@ -51,16 +51,16 @@ class Document:
             raise Invalid(*(_located(self.name, *each) for each in found)) from None
 
 
-def read_text(path: str) -> str:
+def read_text(name: str, content: bytes) -> str:
     """A file of another kind, under the same limit."""
-    name, content = _content(path)
     try:
         return _text(content)
     except Malformed as error:
         raise Invalid(_located(name, error.line, str(error))) from None
 
 
-def _content(path: str) -> tuple[str, bytes]:
+def read_file(path: str) -> tuple[str, bytes]:
+    """Its name for messages, and enough of it to tell that it is too large."""
     try:
         if path == STANDARD_INPUT:
             return "standard input", sys.stdin.buffer.read(LARGEST_FILE + 1)

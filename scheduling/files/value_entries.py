@@ -1,6 +1,8 @@
 """One variable, secret or connection as a file gives it."""
 
-import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from pydantic import Field
 
@@ -8,6 +10,31 @@ from scheduling.actions.connections import refuse_own_database
 from scheduling.shapes import Invalid, Problem, Spec, Text
 from scheduling.specs.names import ValueName
 from scheduling.specs.stored_values import SPECS, ConnectionSpec, StoredValueSpec, VariableSpec
+
+# Unset for a file that was sent: the server's own holds its key and its database's URL.
+_environ: ContextVar[Mapping[str, str]] = ContextVar("environ")
+
+
+@contextmanager
+def reading_from(environ: Mapping[str, str]) -> Iterator[None]:
+    token = _environ.set(environ)
+    try:
+        yield
+    finally:
+        _environ.reset(token)
+
+
+def variables_named(data: object) -> Iterator[str]:
+    """What the `from_env` keys of a file ask for."""
+    for holder in (data, *_items(data, "environments")):
+        for entry in (*_items(holder, "secrets"), *_items(holder, "connections")):
+            if isinstance(entry, dict) and isinstance(name := entry.get("from_env"), str):
+                yield name.strip()
+
+
+def _items(holder: object, key: str) -> list[object]:
+    section = holder.get(key) if isinstance(holder, dict) else None
+    return list(section.values()) if isinstance(section, dict) else []
 
 
 class _Reference(Spec):
@@ -45,7 +72,10 @@ def _write_only(kind: str, body: object) -> str | None:
         return url
     if url is not None:
         raise Invalid.at("url", message="Give url or from_env, not both.")
-    if not (text := os.environ.get(source.from_env)):
+    if (environ := _environ.get(None)) is None:
+        message = "Only `rota apply` reads from_env. Write {} to keep what is stored."
+        raise Invalid.at("from_env", message=message)
+    if not (text := environ.get(source.from_env)):
         # The name is left out, in case the secret itself was put in its place.
         raise Invalid.at("from_env", message="That environment variable is not set, or is empty.")
     return text

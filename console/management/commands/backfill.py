@@ -3,17 +3,16 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from console.management.targets import project_named
+from console.management.portable import PortableCommand
 from scheduling import clock
-from scheduling.actions import Actor
 from scheduling.actions.backfill import backfill, propose
 from scheduling.actions.references import find
-from scheduling.management.base import RotaCommand
+from scheduling.models import Role
 from scheduling.recurrence import zone
 from scheduling.specs.backfill import Backfill
 
 
-class Command(RotaCommand):
+class Command(PortableCommand):
     help = "Run a job for its past due times, oldest first, and print the runs' numbers."
     creates_database = True
 
@@ -28,11 +27,12 @@ class Command(RotaCommand):
         parser.add_argument("--dry-run", action="store_true", help="list the times, and run none")
 
     def handle(self, **options: Any) -> None:
-        job = find(project_named(options["project"]).jobs.all(), options["job"])
+        job = find(self.caller.project(options["project"]).jobs.all(), options["job"])
         wish = Backfill.parse({key: options[key] for key in ("from", "to", "include_succeeded")})
         if not options["dry_run"]:
-            self.stdout.write("\n".join(map(str, backfill(job, wish, by=Actor.command_line()))))
+            self.stdout.write("\n".join(map(str, backfill(job, wish, by=self.by))))
             return
+        self.by.require(Role.OPERATOR, job)
         proposal = propose(job, wish, clock.now())
 
         def local(instant: datetime) -> str:

@@ -2,13 +2,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from console.management.targets import run_numbered
-from scheduling.actions import Actor
+from console.management.portable import PortableCommand
 from scheduling.actions.runs import cancel
-from scheduling.management.base import RotaCommand
 
 
-class Command(RotaCommand):
+class Command(PortableCommand):
     help = "Cancel a waiting run, or stop a running one."
     creates_database = True
 
@@ -16,7 +14,7 @@ class Command(RotaCommand):
         parser.add_argument("number", metavar="RUN", type=int)
 
     def handle(self, *, number: int, **_: Any) -> None:
-        cancel(run_numbered(number), by=Actor.command_line())
-        run = run_numbered(number)
+        cancel(self.caller.run(number), by=self.by)
+        run = self.caller.run(number)
         state = "being stopped" if run.is_live else run.get_state_display().lower()
         self.stdout.write(f"Run {number} is {state}.")

@@ -3,7 +3,6 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from console.management.releasing import ReleaseCommand
-from scheduling.actions import Actor
 from scheduling.actions.references import References, find
 from scheduling.actions.releases import Outcome, deploy
 from scheduling.models import Environment, Project
@@ -30,7 +29,7 @@ class Command(ReleaseCommand):
         return deploy(
             project,
             environment,
-            by=Actor.command_line(),
+            by=self.by,
             source=None if source is None else find(Environment.objects.all(), source),
             operation_ids=names and [operations.get(name).pk for name in names],
             seen=how["expect"],

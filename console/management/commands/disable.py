@@ -1,14 +1,12 @@
 from datetime import datetime
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
 from django.utils.text import capfirst
 
 from console.management.toggling import ToggleCommand
 from console.pause_targets import title_of
 from scheduling import clock
-from scheduling.actions import Actor
 from scheduling.actions.toggles import switch_off
 from scheduling.recurrence import zone
 from scheduling.shapes import Invalid, parse_duration
@@ -33,10 +31,11 @@ class Command(ToggleCommand):
 
     def handle(self, **options: Any) -> None:
         target = self.target(options)
-        until = None if options["until"] is None else _read_time(options["until"])
+        asked = options["until"]
+        until = None if asked is None else _read_time(asked, self.caller.timezone)
         cancelled = switch_off(
             target,
-            by=Actor.command_line(),
+            by=self.by,
             reason=options["reason"],
             until=until,
             hold=options["hold"],
@@ -48,8 +47,8 @@ class Command(ToggleCommand):
             self.stdout.write(f"Waiting runs cancelled: {cancelled}.")
 
 
-def _read_time(text: str) -> datetime:
-    here = zone(settings.ROTA_HOST_TIMEZONE)
+def _read_time(text: str, timezone: str) -> datetime:
+    here = zone(timezone)
     try:
         if not text[:4].isdigit() or text[4:5] != "-":
             return (clock.now() + parse_duration(text)).astimezone(here)

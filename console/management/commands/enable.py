@@ -5,7 +5,6 @@ from django.utils.text import capfirst
 from console.management.toggling import ToggleCommand
 from console.pause_targets import title_of
 from console.switches import Switches
-from scheduling.actions import Actor
 from scheduling.actions.toggles import switch_on
 from scheduling.models import Definition
 
@@ -15,7 +14,7 @@ class Command(ToggleCommand):
 
     def handle(self, **options: Any) -> None:
         target = self.target(options)
-        switch_on(target, by=Actor.command_line())
+        switch_on(target, by=self.by)
         self.stdout.write(f"{capfirst(title_of(target))} is on.")
         if isinstance(target, Definition):
             for hold in Switches([target]).holding(target):

@@ -2,13 +2,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from console.management.targets import project_named
+from console.management.portable import PortableCommand
 from scheduling.files.project_file import export
 from scheduling.files.writing import as_json, as_yaml
-from scheduling.management.base import RotaCommand
 
 
-class Command(RotaCommand):
+class Command(PortableCommand):
     help = "Print a project's definitions as the YAML that `apply` reads."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -17,4 +16,4 @@ class Command(RotaCommand):
 
     def handle(self, *, project: str, json: bool, **_: Any) -> None:
         write = as_json if json else as_yaml
-        self.stdout.write(write(export(project_named(project))), ending="")
+        self.stdout.write(write(export(self.caller.project(project))), ending="")

@@ -3,19 +3,17 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from console.management.portable import PortableCommand
 from console.pages.acting import counted
-from scheduling.actions import Actor
 from scheduling.files.crontab.advice import WAYS
 from scheduling.files.crontab.importing import Import, import_crontab
 from scheduling.files.crontab.reader import read_crontab
 from scheduling.files.document import read_text
-from scheduling.installation import open_installation
-from scheduling.management.base import RotaCommand
 from scheduling.shapes import Invalid
 from scheduling.specs.crontab import CrontabSource
 
 
-class Command(RotaCommand):
+class Command(PortableCommand):
     help = "Create a paused job for each line of a crontab."
     # It is opened once the file has been read, so that a bad one does not create it.
     needs_database = False
@@ -33,9 +31,9 @@ class Command(RotaCommand):
 
     def handle(self, *, file: str, dry_run: bool, as_json: bool, **options: Any) -> None:
         source = CrontabSource.parse({key: options[key] for key in CrontabSource.model_fields})
-        crontab = read_crontab(read_text(file), system=source.system)
-        open_installation(create=True)
-        outcome = import_crontab(crontab, source, by=Actor.command_line(), dry_run=dry_run)
+        crontab = read_crontab(read_text(*self.caller.read(file)), system=source.system)
+        self.caller.open_database()
+        outcome = import_crontab(crontab, source, by=self.by, dry_run=dry_run)
         self.stdout.write(_as_json(outcome) if as_json else _as_text(outcome, dry_run))
         for text, lines in outcome.warnings.items():
             self.stderr.write(f"rota: warning: line {', '.join(map(str, lines))}: {text}")

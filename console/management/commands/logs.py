@@ -2,12 +2,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from console.management.following import Follower, outcome_of
-from console.management.targets import run_numbered
-from scheduling.management.base import RotaCommand
+from console.management.following import Follower, FollowingCommand, outcome_of
 
 
-class Command(RotaCommand):
+class Command(FollowingCommand):
     help = "Print a run's output."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -17,11 +15,13 @@ class Command(RotaCommand):
         )
 
     def handle(self, *, number: int, follow: bool, **_: Any) -> None:
-        run = run_numbered(number)
-        follower = Follower(run, self.stdout, self.stderr)
+        follower = Follower(self.caller.run(number), self.stdout, self.stderr)
         if follow:
-            follower.follow()
+            self.follow(follower)
         else:
             follower.print_new_output()
-        if run.started_at is None:
-            follower.note(outcome_of(run))
+            self.conclude(follower)
+
+    def conclude(self, follower: Follower) -> None:
+        if follower.run.started_at is None:
+            follower.note(outcome_of(follower.run))

@@ -3,7 +3,6 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from console.management.releasing import ReleaseCommand
-from scheduling.actions import Actor
 from scheduling.actions.releases import Outcome, roll_back
 from scheduling.models import Environment, Project
 
@@ -18,5 +17,4 @@ class Command(ReleaseCommand):
         )
 
     def release(self, project: Project, environment: Environment, how: dict[str, Any]) -> Outcome:
-        by = Actor.command_line()
-        return roll_back(project, environment, by=by, number=how["to"], seen=how["expect"])
+        return roll_back(project, environment, by=self.by, number=how["to"], seen=how["expect"])

@@ -2,19 +2,16 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from console.management.following import Follower
-from console.management.targets import project_named
-from scheduling.actions import Actor
+from console.management.following import Follower, FollowingCommand
 from scheduling.actions.references import find
 from scheduling.actions.starting import run_operation
-from scheduling.management.base import RotaCommand
 from scheduling.models import Environment
 from scheduling.shapes import Invalid
 from scheduling.specs.job import DEFAULT_ENVIRONMENT
 from scheduling.specs.order import RUN_TYPES, RunOrder
 
 
-class Command(RotaCommand):
+class Command(FollowingCommand):
     help = "Run an operation now, even one that is switched off, and print the run's number."
     creates_database = True
 
@@ -43,21 +40,19 @@ class Command(RotaCommand):
         if not slash:
             raise Invalid.at(message=f"Expected PROJECT/OPERATION, not “{target}”.")
         run = run_operation(
-            find(project_named(project).operations.all(), operation),
-            by=Actor.command_line(),
+            find(self.caller.project(project).operations.all(), operation),
+            by=self.by,
             environment=find(Environment.objects.all(), env),
             order=_order(options),
         )
         follower = Follower(run, self.stdout, self.stderr)
-        if not wait:
+        if wait:
+            self.follow(follower)
+        else:
             self.stdout.write(str(run.pk))
             follower.mention_hindrance()
-            return
-        try:
-            follower.follow()
-        except KeyboardInterrupt:
-            follower.note(f"Run {run.pk} goes on. `rota cancel {run.pk}` stops it.")
-            raise
+
+    def conclude(self, follower: Follower) -> None:
         follower.require_success()
 
 

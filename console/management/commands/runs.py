@@ -1,14 +1,12 @@
 from datetime import datetime
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
 from django.db.models import QuerySet
 
-from console.management.targets import project_named
+from console.management.portable import Caller, PortableCommand
 from scheduling.actions.references import find
 from scheduling.files.writing import as_json
-from scheduling.management.base import RotaCommand
 from scheduling.models import Job, Operation, Run, RunState
 from scheduling.recurrence import zone
 from scheduling.shapes import Invalid
@@ -19,7 +17,7 @@ _FACTS = ("origin", "state", "reason_code", "reason", "due_at", "started_at", "f
 _HEADINGS = ("RUN", "OPERATION", "JOB", "STATE", "DUE", "TOOK", "REASON")
 
 
-class Command(RotaCommand):
+class Command(PortableCommand):
     help = "List runs, newest first."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -34,19 +32,19 @@ class Command(RotaCommand):
         if not 1 <= limit <= LONGEST_LIST:
             raise Invalid.at("limit", message=f"Give a number from 1 to {LONGEST_LIST:,}.")
         columns = ("id", *(f"{name}__name" for name in _NAMES), *_FACTS)
-        rows = _chosen(options).order_by("-id").values_list(*columns)[:limit]
+        rows = _chosen(self.caller, options).order_by("-id").values_list(*columns)[:limit]
         runs = [dict(zip(("id", *_NAMES, *_FACTS), row, strict=True)) for row in rows]
-        self.stdout.write(as_json(runs) if json else _table(runs))
+        self.stdout.write(as_json(runs) if json else _table(runs, self.caller.timezone))
 
 
-def _chosen(options: dict[str, Any]) -> QuerySet[Run]:
-    runs, within = Run.objects.all(), {}
+def _chosen(caller: Caller, options: dict[str, Any]) -> QuerySet[Run]:
+    runs, within = caller.by.visible(Run.objects.all()), {}
     if options["project"] is not None:
-        within = {"project": project_named(options["project"])}
+        within = {"project": caller.project(options["project"])}
     for link, model in (("operation", Operation), ("job", Job)):
         if (name := options[link]) is not None:
             # A deleted one's history stays, and several projects may use one name.
-            candidates = model.with_deleted.filter(**within)
+            candidates = caller.by.visible(model.with_deleted.filter(**within))
             find(candidates, name)
             runs = runs.filter(**{f"{link}__in": candidates.filter(name=name)})
     if options["state"]:
@@ -54,16 +52,16 @@ def _chosen(options: dict[str, Any]) -> QuerySet[Run]:
     return runs.filter(**within)
 
 
-def _table(runs: list[dict[str, Any]]) -> str:
+def _table(runs: list[dict[str, Any]], timezone: str) -> str:
     if not runs:
         return "There are no runs to show."
-    rows = [_HEADINGS, *map(_cells, runs)]
+    rows = [_HEADINGS, *(_cells(run, timezone) for run in runs)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def _cells(run: dict[str, Any]) -> tuple[str, ...]:
-    due: datetime = run["due_at"].astimezone(zone(settings.ROTA_HOST_TIMEZONE))
+def _cells(run: dict[str, Any], timezone: str) -> tuple[str, ...]:
+    due: datetime = run["due_at"].astimezone(zone(timezone))
     start, end = run["started_at"], run["finished_at"]
     return (
         str(run["id"]),

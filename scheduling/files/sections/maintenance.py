@@ -18,7 +18,7 @@ from scheduling.specs.pauses import WindowSpec
 _PARTS = ("operation", "schedule", "job")
 
 
-class _Entry(WindowSpec):
+class Entry(WindowSpec):
     operation: Name | None = None
     schedule: Name | None = None
     job: Name | None = None
@@ -34,18 +34,18 @@ class _Entry(WindowSpec):
         return {part: name for part in _PARTS if (name := getattr(self, part))}
 
 
-class Maintenance(Section[dict[str, _Entry]]):
+class Maintenance(Section[dict[str, Entry]]):
     key = "maintenance"
 
-    def read(self, data: object) -> dict[str, _Entry]:
+    def read(self, data: object) -> dict[str, Entry]:
         entries = []
         with Problems() as problems:
             for name, body in mapping_of(data).items():
                 with problems.under(name):
-                    entries.append(_Entry.parse(mapping_of(body) | {"name": name}))
+                    entries.append(Entry.parse(mapping_of(body) | {"name": name}))
         return {entry.name: entry for entry in entries}
 
-    def apply(self, change: Change, project: Project, wish: dict[str, _Entry]) -> None:
+    def apply(self, change: Change, project: Project, wish: dict[str, Entry]) -> None:
         if not wish:
             return
         saved = _windows(project, change.now)
@@ -60,7 +60,7 @@ class Maintenance(Section[dict[str, _Entry]]):
             elif earlier:  # a window that is over may stay in the file
                 remove_windows(change, [earlier])
 
-    def prune(self, change: Change, project: Project, wish: dict[str, _Entry]) -> None:
+    def prune(self, change: Change, project: Project, wish: dict[str, Entry]) -> None:
         saved = _windows(project, change.now)
         remove_windows(change, [window for name, window in saved.items() if name not in wish])
 

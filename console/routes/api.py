@@ -1,0 +1,3 @@
+from console.api import root
+
+urlpatterns = [*root.patterns()]
