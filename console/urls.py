@@ -9,6 +9,7 @@ from console.routes import (
     administration,
     agents,
     alerts,
+    api,
     calendars,
     environments,
     groups,
@@ -49,4 +50,5 @@ urlpatterns = [
     *agents.urlpatterns,
     *access.urlpatterns,
     *administration.urlpatterns,
+    *api.urlpatterns,
 ]

@@ -40,7 +40,9 @@ def test_a_dry_run_says_the_same_and_saves_nothing(rota):
     assert "nothing was saved" in last
     assert not Project.with_deleted.exists()
     assert not AuditEntry.objects.exists()
-    assert rota("apply", SAMPLE).out.splitlines()[:-1] == foretold
+    assert rota("apply", SAMPLE).out.splitlines()[:-1] == [
+        line for line in foretold if not line.startswith((" ", "next times"))
+    ]
 
 
 def test_a_bad_file_names_each_line_entry_and_cause(rota, edited):

@@ -1,8 +1,11 @@
+import os
+
 import pytest
 
 from scheduling.files.apply import apply
 from scheduling.files.document import Document
 from scheduling.files.project_file import ProjectFile, export
+from scheduling.files.value_entries import reading_from
 from scheduling.files.writing import as_yaml
 from scheduling.models import Project, ProjectValue
 from scheduling.shapes import Invalid
@@ -33,7 +36,7 @@ def _given(monkeypatch):
 
 def put(text, **options):
     document = Document.decode("f", text.encode())
-    with document.locating():
+    with document.locating(), reading_from(os.environ):
         effects = apply(ProjectFile.parse(document.data), by=ADMIN, **options)
     return [f"{each.action} {each.kind} {each.name}" for each in effects]
 
