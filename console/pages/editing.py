@@ -56,19 +56,21 @@ def edit(
     page: Mapping[str, Any],
     preview: Preview | None = None,
     trial: Preview | None = None,
+    advice: Preview | None = None,
 ) -> HttpResponse:
     """Shows the form, reshapes it, previews it or saves it, as the request asks.
 
     `page` comes from `creating` or `changing`, and may add a `description`, a `caution`, and
     links to edit related things `elsewhere`. `preview` follows the typing; `trial` answers the
-    form's Test button.
+    form's Test button; `advice` is slower, and waits for a rest in the typing.
     """
+    asides = {"preview": preview, "trial": trial, "advice": advice}
     if request.method != "POST":
         form.fill(initial)
     elif "_edit" in request.POST:
         form.receive(request.POST).edit(request.POST["_edit"])
         return render(request, "forms/fields.html", {"form": form})
-    elif asked := {"preview": preview, "trial": trial}.get(request.POST.get("_show", "")):
+    elif asked := asides.get(request.POST.get("_show", "")):
         return render(request, asked.template, asked.facts(form.receive(request.POST).draft()))
     else:
         with form.receive(request.POST).showing_problems():

@@ -7,7 +7,7 @@ from console import alert_rules
 from console.forms import SpecForm
 from console.forms.requests import JobForm
 from console.lists import Empty
-from console.pages import alerts, editing, job_drafts, queries, runs, warnings
+from console.pages import alerts, editing, job_advice, job_drafts, queries, runs, warnings
 from console.pages.headings import page_of
 from console.pages.requests import actor, chosen
 from console.pages.sections import in_a_project, show_list
@@ -95,6 +95,7 @@ def new(request: HttpRequest) -> HttpResponse:
         save=lambda spec: new_job(spec, by=actor(request)),
         page=editing.creating("job", inside) | {"description": description},
         preview=job_drafts.with_new_schedule(project),
+        advice=job_advice.with_new_schedule(project, actor(request)),
         trial=queries.trial(project, by=actor(request)),
     )
 
@@ -109,6 +110,7 @@ def add(request: HttpRequest, project: Project) -> HttpResponse:
         save=lambda spec: save_job(project, spec, by=actor(request)),
         page=editing.creating("job", project) | {"description": description},
         preview=job_drafts.within(project),
+        advice=job_advice.within(project, actor(request)),
     )
 
 
@@ -125,6 +127,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         save=lambda spec: save_job(job.project, spec, by=actor(request), job=job),
         page=editing.changing(job) | {"elsewhere": elsewhere},
         preview=job_drafts.within(job.project),
+        advice=job_advice.within(job.project, actor(request), job),
     )
 
 

@@ -1,4 +1,5 @@
 import "./actions.js";
+import "./advice.js";
 import "./connection.js";
 import "./dragging.js";
 import "./filters.js";

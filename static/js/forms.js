@@ -6,7 +6,7 @@ const PREVIEW_AFTER_MS = 200;
 let pendingPreview;
 let reshaping = Promise.resolve();
 
-function post(form, target, values) {
+export function post(form, target, values) {
   const options = { source: target, target, swap: "morph" };
   const body = new FormData(form);
   for (const [name, value] of Object.entries(values)) body.set(name, value);
