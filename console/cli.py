@@ -35,6 +35,7 @@ Runs
   run              run an operation now
   backfill         run a job for its past due times
   runs             list runs, newest first
+  why              say why a job did or did not run
   logs             print a run's output
   cancel           cancel a run
 """
