@@ -40,7 +40,7 @@ burst = start(1_000)
 agents.set_can_run_jobs(agent, True, by=by)
 runs = ended(burst)
 span = max(run.finished_at for run in runs) - min(run.started_at for run in runs)
-print([len(runs) / span.total_seconds(), statistics.median(w.total_seconds() * 1_000 for w in waits)])
+print([len(runs) / span.total_seconds(), statistics.median(waits).total_seconds() * 1_000])
 """
 
 

@@ -40,7 +40,7 @@ class HttpsLink:
         body = wire.EXCHANGE.dump_json(message, exclude_defaults=True)
         if len(body) > _USUAL_MESSAGE:
             self._deliver(message.reports)
-            # One listing may nearly fill a message. The others are repeated until they are answered.
+            # One listing may nearly fill a message. The others come again until answered.
             rest = replace(message, reports=[], listings=message.listings[:1])
             body = wire.EXCHANGE.dump_json(rest)
         return wire.ORDERS.validate_json(self._post("exchange", body))

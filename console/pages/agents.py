@@ -45,8 +45,8 @@ def add(request: HttpRequest) -> HttpResponse:
             return render(request, "agents/added.html", page | _to_paste(request, token))
     else:
         form.fill({"group": request.GET.get("group", "")})
-    page = {"title": "Add agent", "submit": "Add agent", "caution": _ABOUT_AGENTS}
-    return _editor(request, form, page)
+    words = {"title": "Add agent", "submit": "Add agent", "caution": _ABOUT_AGENTS}
+    return _editor(request, form, words)
 
 
 def add_fleet(request: HttpRequest) -> HttpResponse:

@@ -22,14 +22,14 @@ UNTAKEN = "untaken"
 
 def arrive(caller: Caller, hello: Hello, now: datetime) -> None:
     if caller.attempt_id:
-        _take_attempt(caller, hello, now)
+        _take_attempt(caller.attempt_id, caller, hello, now)
         return
     with sql.engine_lock():
         if Process.objects.filter(token=caller.session).update(seen_at=now):
             return
         agent = Agent.objects.get(pk=caller.agent_id)
         earlier = Process.objects.filter(agent=agent)
-        # A folder's lock excludes a second process, unless the folder was copied to another machine.
+        # A folder's lock excludes a second process, unless it was copied to another machine.
         is_restart = (agent.identity, agent.boot_id) == (hello.identity, hello.boot_id)
         if not is_restart and (rival := earlier.alive(now).first()):
             sentence = f"Process {rival.pid} on {rival.host} is using this token."
@@ -75,9 +75,9 @@ def depart(caller: Caller) -> None:
         announce(Topic.HEALTH, Topic.PLANNING)
 
 
-def _take_attempt(caller: Caller, hello: Hello, now: datetime) -> None:
+def _take_attempt(attempt_id: int, caller: Caller, hello: Hello, now: datetime) -> None:
     """Of all the workers that get a copy of the message, one wins this update."""
-    offered = Attempt.objects.filter(pk=caller.attempt_id, finished_at=None)
+    offered = Attempt.objects.filter(pk=attempt_id, finished_at=None)
     with transaction.atomic():
         if offered.filter(session=UNTAKEN).update(session=caller.session, started_at=now):
             _record(caller, hello, now, kind=Process.Kind.WORKER)
