@@ -21,7 +21,7 @@ from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off
 from scheduling.actions.values import save_value
 from scheduling.engine.notice import notice
-from scheduling.models import AuditEntry, Environment, Queue, Role, Task, User
+from scheduling.models import AuditEntry, Environment, Queue, Role, Run, Task, User
 from scheduling.specs import CalendarSpec
 from scheduling.specs.environment import EnvironmentSpec
 from scheduling.specs.pauses import WindowSpec
@@ -31,7 +31,8 @@ from tests.pages.html import Page
 from tests.support.factories import ADMIN, make_job, make_operation, make_project, tick
 
 HIDDEN = "zzhidden"
-OPEN_TO_ALL = re.compile(r"health|setup|sign-in|password-(forgotten|reset)")
+# Metrics ask for a token of their own.
+OPEN_TO_ALL = re.compile(r"health|metrics|setup|sign-in|password-(forgotten|reset)")
 # What the manual promises, said again so that a slip in the rules cannot pass.
 PROMISED = {
     Role.VIEWER: "job run run-log project-variables project-members job-changes",
@@ -174,13 +175,14 @@ def faults(client, actor, url, refusal):
 
 def useless(response, actor):
     """The links and buttons of a page that its reader would be refused."""
+    held = max(filter(actor.may_somewhere, Role), default=Role.VIEWER)
     for element in Page(response.shown).root.all("a", "button", "form", "select"):
         target = urlsplit(element.attributes.get("hx-post") or element.attributes.get("href") or "")
         try:
             match = resolve(target.path)
         except Resolver404:
             continue
-        if (rule := RULES.get(match.view_name)) and not actor.may_somewhere(rule.role):
+        if (rule := RULES.get(match.view_name)) and rule.role > held:
             yield target.path
 
 
@@ -220,7 +222,8 @@ def test_counts_leave_hidden_projects_out(world):
     person = visiting(member(Role.VIEWER, world[0]["projects"]))
     production = world[0]["environments"]
     assert person.open("/environments/").text_of(f"row-{production.pk}") == "productionBy hand1"
-    assert "1 waiting for a slot" in person.open("/queues/").text_of("slots")
+    assert Run.objects.filter(ready_at__isnull=False).get().project.name == HIDDEN
+    assert "0 waiting for a slot" in person.open("/queues/").text_of("slots")
 
 
 def test_a_viewers_lists_make_the_same_queries_at_any_size(world, agent, clock):
