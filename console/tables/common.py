@@ -82,8 +82,10 @@ class DefinitionFilters(Filters):
 
 def latest_run(kind: type[Definition], field: str) -> Subquery:
     """A field of each row's latest run: one step into an index, however long the history."""
-    runs = Run.objects.filter(**{kind.scope.value: OuterRef("pk")})
-    return Subquery(runs.order_by("-pk").values(field)[:1])
+    # As a range: given an equality, PostgreSQL may walk back through every other owner's runs.
+    owner = f"{kind.scope}_id"
+    runs = Run.objects.filter(**{f"{owner}__{end}": OuterRef("pk") for end in ("gte", "lte")})
+    return Subquery(runs.order_by(f"-{owner}", "-pk").values(field)[:1])
 
 
 def latest_runs(kind: type[Definition], things: Sequence[Definition]) -> dict[int, Run]:

@@ -139,6 +139,8 @@ class Run(models.Model):
         ]
         indexes = [
             models.Index(fields=["project", "id"]),
+            models.Index(fields=["project", "due_at"]),
+            models.Index(fields=["project", "state", "id"]),
             models.Index(fields=["operation", "id"]),
             models.Index(fields=["job", "id"]),
             models.Index(fields=["state", "id"]),
