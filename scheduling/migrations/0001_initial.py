@@ -1934,6 +1934,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="run",
+            index=models.Index(fields=["project", "due_at"], name="scheduling__project_24e55c_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                fields=["project", "state", "id"], name="scheduling__project_98bd3e_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
             index=models.Index(fields=["operation", "id"], name="scheduling__operati_38b73e_idx"),
         ),
         migrations.AddIndex(
