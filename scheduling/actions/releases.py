@@ -15,7 +15,7 @@ from scheduling.actions.release_checks import require_spaced_in_force
 from scheduling.actions.restrictions import require_deployer
 from scheduling.engine import sql
 from scheduling.engine.replan import record_overdue, replan
-from scheduling.models import Calendar, Environment, Project, Release, Role
+from scheduling.models import Calendar, Environment, Project, Release, Revision, Role
 from scheduling.releases.contents import Contents
 from scheduling.releases.proposals import (
     Proposal,
@@ -166,12 +166,14 @@ def _following(
 
 
 def _audited(proposal: Proposal, contents: Contents) -> str:
-    """The ids of the revisions and plans of what changes, by name."""
-    operations = (each.operation for each in proposal.revised)
+    """The revisions' numbers and the plans' ids of what changes, by name."""
+    operations = [each.operation for each in proposal.revised]
+    ids = [pk for each in operations if (pk := contents.revisions.get(each.pk))]
+    numbers = dict(Revision.objects.filter(pk__in=sql.each(ids)).values_list("operation", "number"))
     jobs = (each.job for each in proposal.jobs)
     return json.dumps(
         {
-            "revisions": {each.name: contents.revisions.get(each.pk) for each in operations},
+            "revisions": {each.name: numbers.get(each.pk) for each in operations},
             "plans": {job.name: contents.plans.get((job.operation_id, job.pk)) for job in jobs},
         }
     )
