@@ -74,13 +74,23 @@ def never_stored(view: View) -> View:
     return respond
 
 
-def viewer_zone(view: View) -> View:
-    def respond(request: HttpRequest) -> HttpResponse:
+class ViewerZone:
+    """Times are written in the zone that the account has chosen, or else in the browser's."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
         name = unquote(request.COOKIES.get("rota_zone", ""))
         with timezone.override(zone(name if name in zone_names() else "UTC")):
-            return view(request)
+            return self._view(request)
 
-    return respond
+    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> None:
+        # Open routes, such as the health checks, must answer without reading a session.
+        if getattr(view, "login_required", True):
+            name = getattr(request.user, "timezone", "")
+            if name in zone_names():
+                timezone.activate(zone(name))
 
 
 def viewer_rights(view: View) -> View:

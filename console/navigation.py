@@ -1,10 +1,21 @@
-"""The console's sections, as the sidebar and the search offer them."""
+"""The console's sections, as the sidebar and the search offer them, and a page's tabs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.urls import reverse
 
 from console.templatetags.access import allowed
+
+# Addresses by label. A tab may hold tabs of its own.
+Tabs = Mapping[str, str | Mapping[str, str]]
+
+
+class Tab(NamedTuple):
+    label: str
+    url: str
+    is_open: bool
 
 
 @dataclass(frozen=True)

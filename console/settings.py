@@ -60,7 +60,7 @@ MIDDLEWARE = [
     "console.middleware.AccessRules",
     "console.middleware.viewer_rights",
     "console.middleware.never_stored",
-    "console.middleware.viewer_zone",
+    "console.middleware.ViewerZone",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from console.lists import Empty, Filters, Listing, Table
+from console.navigation import Tabs
 from console.pages.headings import DEFINITIONS_AND_RUNS, page_of
 from console.pages.requests import actor, chosen
 from console.templatetags.access import allowed
@@ -23,17 +24,22 @@ _PROJECT_TABS = {
     "Jobs": "jobs",
     "History": "runs",
     "Calendars": "calendars",
+    "Deployments": "deployments",
+}
+_SETUP_TABS = {
     "Variables": "variables",
     "Connections": "connections",
     "Alerts": "alerts",
-    "Deployments": "deployments",
     "Members": "members",
     "Change history": "changes",
 }
 
 
-def project_tabs(project: Project) -> dict[str, str]:
-    return {label: url_of(project, tab) for label, tab in _PROJECT_TABS.items()}
+def project_tabs(project: Project) -> dict[str, str | Mapping[str, str]]:
+    def addresses(tabs: Mapping[str, str]) -> dict[str, str]:
+        return {label: url_of(project, tab) for label, tab in tabs.items()}
+
+    return {**addresses(_PROJECT_TABS), "Setup": addresses(_SETUP_TABS)}
 
 
 def show_list(
@@ -47,7 +53,7 @@ def show_list(
     empty: Empty,
     additions: Mapping[str, str] | None = None,
     without: Collection[str] = (),
-    tabs: Mapping[str, str] | None = None,
+    tabs: Tabs | None = None,
 ) -> HttpResponse:
     """`additions` are routes by their buttons' labels; the last is the main one."""
     query = f"?project={project_id}" if project_id else ""

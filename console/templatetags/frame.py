@@ -1,13 +1,10 @@
 """What the frame around every page needs."""
 
-from dataclasses import dataclass
-
 from django import template
 from django.http import HttpRequest
-from django.urls import reverse
 
+from console.navigation import Section, Tab, Tabs, section_groups
 from console.pages.requests import actor
-from console.templatetags.access import allowed
 from scheduling import clock
 from scheduling.actions.tasks import inbox_of
 from scheduling.engine.pauses import freezes
@@ -15,48 +12,25 @@ from scheduling.engine.presence import Health, health
 from scheduling.models import Pause
 
 register = template.Library()
-
-
-@dataclass(frozen=True)
-class Section:
-    label: str
-    symbol: str
-    route: str
-
-    @property
-    def url(self) -> str:
-        return reverse(self.route)
-
-
-_SECTIONS = (
-    Section("Jobs", "bolt", "jobs"),
-    Section("History", "queue-list", "runs"),
-    Section("Queues", "bars-arrow-down", "queues"),
-    Section("Tasks", "inbox", "tasks"),
-    Section("Pauses", "pause-circle", "pauses"),
-    Section("Operations", "command-line", "operations"),
-    Section("Schedules", "clock", "schedules"),
-    Section("Calendars", "calendar", "calendars"),
-    Section("Projects", "folder", "projects"),
-    Section("Environments", "server-stack", "environments"),
-    Section("Agents", "cpu-chip", "agents"),
-    Section("Agent groups", "rectangle-group", "agent-groups"),
-    Section("Channels", "megaphone", "channels"),
-    Section("People", "users", "users"),
-    Section("Audit", "clipboard-document-list", "audit"),
-    Section("System", "heart", "system"),
-    Section("Settings", "cog-6-tooth", "settings"),
-)
+register.simple_tag(section_groups)
 
 
 @register.filter
 def is_within(path: str, section: Section) -> bool:
-    return path.startswith(section.url)
+    return section.holds(path)
 
 
-@register.simple_tag
-def sections() -> list[Section]:
-    return [section for section in _SECTIONS if allowed(section.route)]
+@register.filter
+def tab_rows(tabs: Tabs, path: str) -> list[list[Tab]]:
+    """A tab that holds others leads to the first, and shows them in a second row when open."""
+    first: list[Tab] = []
+    rest = []
+    for label, target in tabs.items():
+        urls = [target] if isinstance(target, str) else list(target.values())
+        first.append(Tab(label, urls[0], path in urls))
+        if path in urls and not isinstance(target, str):
+            rest = tab_rows(target, path)
+    return [first, *rest]
 
 
 @register.simple_tag

@@ -29,6 +29,24 @@ def moment_in(instant: datetime, zone_name: str) -> str:
     return _time_element(instant.astimezone(zone(zone_name)), None)
 
 
+@register.filter
+def beside(instant: datetime | None, zone_name: str) -> str:
+    """The time on a schedule's own clock, where that is not the viewer's."""
+    if not (instant and zone_name):
+        return ""
+    there, here = instant.astimezone(zone(zone_name)), timezone.localtime(instant)
+    if there.utcoffset() == here.utcoffset():
+        return ""
+    day = "" if there.date() == here.date() else f"{there:%a} "
+    return format_html(
+        '<small class="muted beside" title="On its schedule, in {}">({}{} {})</small>',
+        zone_name,
+        day,
+        f"{there:%H:%M:%S}".removesuffix(":00"),
+        there.tzname(),
+    )
+
+
 def _time_element(local: datetime, day: str | None) -> str:
     year = "" if local.year == timezone.now().year else f" {local.year}"
     return format_html(
