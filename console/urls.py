@@ -1,5 +1,5 @@
 from django.urls import path
-from django.views.generic import RedirectView, TemplateView
+from django.views.generic import TemplateView
 
 from console import health, metrics
 from console.pages import errors
@@ -30,7 +30,6 @@ handler404 = errors.not_found
 handler500 = errors.server_error
 
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="jobs"), name="home"),
     path("health", health.whole, name="health"),
     path("health/web", health.web, name="health-web"),
     path("metrics", metrics.serve, name="metrics"),

@@ -13,6 +13,7 @@ from scheduling.models import (
     Run,
     Schedule,
     Task,
+    Trouble,
 )
 
 RULES: dict[str, Rule] = {}
@@ -29,7 +30,9 @@ def _allow(find: Finder | None = None, *, edits: bool = False, **routes_by_role:
 
 # With no finder: routes that take `project_id` or `?project=`, and those across projects.
 _allow(viewer="home banner sign-out projects jobs jobs-unscheduled operations schedules")
-_allow(viewer="search account-zone")
+_allow(viewer="search account-zone", operator="jobs-enable jobs-disable jobs-run")
+_allow(operator="failures-acknowledge")
+_allow(by_pk(Trouble), operator="trouble-acknowledge trouble-unacknowledge")
 _allow(viewer="calendars runs queues environments environment")
 _allow(viewer="project project-operations project-schedules project-jobs project-runs")
 _allow(viewer="project-calendars project-variables project-connections project-alerts")

@@ -64,6 +64,12 @@ class Listing:
         self.filters.within = within
         for name in without:
             self.filters.filters.pop(name, None)
+        # What a bulk action is told, to act on every page of the list.
+        self.query = request.GET.copy()
+        for name in without:
+            self.query.pop(name, None)
+        if within:
+            self.query[within.scope.value] = str(within.pk)
         self.table = table(self.filters.qs, exclude=without)
         self._sort(request.GET.get("sort", ""))
         self._turn_to(request.GET.get("page", ""), page_size)

@@ -25,6 +25,8 @@ class Question(Exception):
     verb: str
     affected: Sequence[str] = ()
     destructive: bool = False
+    # What its button sends. An answer to another question brings this one up.
+    answer: str = "yes"
 
     @property
     def lines(self) -> list[str]:
@@ -34,7 +36,7 @@ class Question(Exception):
 
 def confirm(request: HttpRequest, question: Question) -> None:
     """Returns only if the request is the dialog's answer, which repeats the first request."""
-    if "confirmed" not in request.POST:
+    if request.POST.get("confirmed") != question.answer:
         raise question
 
 

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from console.pages.acting import Question, action, confirm, counted, go_to, toast
+from console.pages.acting import Question, action, confirm, go_to, toast
 from console.pages.headings import crumbs_above
-from console.pages.requests import actor, number
+from console.pages.requests import actor
 from console.templatetags.definitions import url_of
 from scheduling.actions.calendars import delete_calendar
 from scheduling.actions.jobs import delete_jobs
@@ -16,16 +16,15 @@ from scheduling.actions.operations import delete_operation
 from scheduling.actions.projects import delete_project
 from scheduling.actions.schedules import delete_schedule
 from scheduling.models import Calendar, Definition, Job, Operation, Project, Schedule
-from scheduling.shapes import Invalid
 
-_RUNS = "Waiting runs are cancelled; running ones go on, and history is kept."
+WHAT_BECOMES_OF_RUNS = "Waiting runs are cancelled; running ones go on, and history is kept."
 
 
 @action
 def project(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = get_object_or_404(Project.objects, pk=pk)
     parts = [*doomed.jobs.all(), *doomed.operations.all(), *doomed.schedules.all()]
-    _confirm(request, doomed, _RUNS, [*parts, *doomed.calendars.all()])
+    _confirm(request, doomed, WHAT_BECOMES_OF_RUNS, [*parts, *doomed.calendars.all()])
     delete_project(doomed, by=actor(request))
     return _deleted(request, doomed)
 
@@ -33,7 +32,7 @@ def project(request: HttpRequest, pk: int) -> HttpResponse:
 @action
 def operation(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = get_object_or_404(Operation.objects, pk=pk)
-    _confirm(request, doomed, f"Its schedules stay. {_RUNS}", doomed.jobs.all())
+    _confirm(request, doomed, f"Its schedules stay. {WHAT_BECOMES_OF_RUNS}", doomed.jobs.all())
     delete_operation(doomed, by=actor(request))
     return _deleted(request, doomed)
 
@@ -41,7 +40,7 @@ def operation(request: HttpRequest, pk: int) -> HttpResponse:
 @action
 def schedule(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = get_object_or_404(Schedule.objects, pk=pk)
-    _confirm(request, doomed, f"Its operations stay. {_RUNS}", doomed.jobs.all())
+    _confirm(request, doomed, f"Its operations stay. {WHAT_BECOMES_OF_RUNS}", doomed.jobs.all())
     delete_schedule(doomed, by=actor(request))
     return _deleted(request, doomed)
 
@@ -58,28 +57,10 @@ def calendar(request: HttpRequest, pk: int) -> HttpResponse:
 def job(request: HttpRequest, pk: int) -> HttpResponse:
     doomed = get_object_or_404(Job.objects, pk=pk)
     times = f"on “{doomed.schedule}”. Both stay" if doomed.schedule else "after others. It stays"
-    text = f"“{doomed.operation}” will no longer run {times}. {_RUNS}"
+    text = f"“{doomed.operation}” will no longer run {times}. {WHAT_BECOMES_OF_RUNS}"
     _confirm(request, doomed, text, [])
     delete_jobs([doomed.pk], by=actor(request))
     return _deleted(request, doomed)
-
-
-@action
-def selected_jobs(request: HttpRequest) -> HttpResponse:
-    ids = [pk for pk in map(number, request.POST.getlist("id")) if pk]
-    jobs = (
-        actor(request)
-        .visible(Job.objects.filter(pk__in=ids))
-        .select_related("project")
-        .order_by("name")
-    )
-    if not jobs:
-        raise Invalid.at(message="Select the jobs to delete first.")
-    verb = f"Delete {counted(len(jobs), 'job')}"
-    text = f"Their operations and schedules stay. {_RUNS}"
-    names = [f"{each} (in {each.project})" for each in jobs]
-    confirm(request, Question(f"{verb}?", text, verb, names, destructive=True))
-    return toast(request, f"Deleted {counted(delete_jobs(ids, by=actor(request)), 'job')}.")
 
 
 def _confirm(

@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from console import alert_rules
+from console.charts import charts_of
 from console.forms import SpecForm
 from console.forms.requests import JobForm
 from console.lists import Empty
@@ -67,6 +68,7 @@ def unscheduled(request: HttpRequest) -> HttpResponse:
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(jobs.rows(), pk=pk)
     context = page_of(job) | runs.recent(request, job) | {"troubles": jobs.troubles([job])}
+    context["trends"] = charts_of(job)
     return render(request, "jobs/job.html", context | alerts.of_job(job) | warnings.about([job]))
 
 

@@ -2,12 +2,17 @@ from collections.abc import Sequence
 from typing import Any
 
 import django_filters
+from django import forms
 from django.db.models import QuerySet
+from django.utils.choices import CallableChoiceIterator
 
 from console.lists import Cell
+from console.outcomes import strips
+from console.pages.requests import actor
 from console.tables import common
 from scheduling.models import Cue, Job, RunState
 from scheduling.releases.waiting import runs_latest_revision
+from scheduling.specs.tags import spaced
 
 
 def rows() -> QuerySet[Job]:
@@ -24,25 +29,26 @@ def troubles(jobs: Sequence[Job]) -> dict[int, str]:
 
 class JobTable(common.DefinitionTable):
     offers_run = True
-    bulk_actions = {"Delete": "jobs-delete"}
+    bulk_actions = {verb: f"jobs-{verb.lower()}" for verb in ("Enable", "Disable", "Run", "Delete")}
+    acts_on_filters = True
 
     select = Cell.selection()
-    name = Cell("Job", '{% include "jobs/name.html" %}', sort="name", css="name long")
+    name = Cell("Job", '{% include "jobs/name.html" %}', sort="name", css="name long two-lines")
     project = common.project_cell()
     operation = Cell.linked(
         "Operation", "record.operation", sort="operation__name", css="short extra"
     )
     environment = common.environment_cell()
     schedule = Cell(
-        "Schedule",
-        '<a href="{{ record.schedule|default:record|url_of }}">'
-        '{% include "schedules/words.html" with thing=record %}</a>',
-        css="long wide",
+        "Schedule and zone", '{% include "jobs/schedule.html" %}', css="long wide two-lines"
     )
-    zone = common.zone_cell("record|zone_of")
+    outcomes = Cell("Last 20", '{{ record|found_in:strips|default:"" }}', css="wide")
     result = common.last_result_cell()
     next = Cell(
-        "Next time", '{% include "jobs/next.html" with job=record %}', sort="next_due_at", css="due"
+        "Next time",
+        '{% include "jobs/next.html" with job=record %}',
+        sort="next_due_at",
+        css="due two-lines",
     )
     actions = Cell.actions("components/row_actions.html")
 
@@ -50,14 +56,39 @@ class JobTable(common.DefinitionTable):
         sequence = ("select", "switch", "name", "...")
 
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:
-        latest_runs = common.latest_runs(Job, records)
-        return super().gather(records) | {"latest_runs": latest_runs, "troubles": troubles(records)}
+        return super().gather(records) | {
+            "latest_runs": common.latest_runs(Job, records),
+            "strips": strips([job.pk for job in records]),
+            "troubles": troubles(records),
+        }
+
+
+class _TagFilter(django_filters.CharFilter):
+    """Takes any word, and reads its menu only to draw it."""
+
+    @property
+    def field(self) -> Any:
+        field = super().field
+        field.widget = forms.Select(choices=CallableChoiceIterator(self._in_use))
+        return field
+
+    def filter(self, jobs: QuerySet[Job], tag: str) -> Any:
+        return jobs.filter(tags__contains=spaced(tag.lower())) if tag else jobs
+
+    def _in_use(self) -> list[tuple[str, str]]:
+        jobs = actor(self.parent.request).visible(Job.objects.exclude(tags=""))
+        if within := self.parent.within:
+            jobs = jobs.filter(project=within.pk)
+        found = jobs.values_list("tags", flat=True).distinct()
+        tags = sorted({tag for text in found for tag in text.split()})
+        return [("", "Any tag"), *((tag, tag) for tag in tags)]
 
 
 class JobFilters(common.DefinitionFilters):
     searched = (
         "name",
         "description",
+        "tags",
         "project__name",
         "operation__name",
         "schedule__name",
@@ -66,6 +97,7 @@ class JobFilters(common.DefinitionFilters):
 
     project = common.project_filter()
     environment = common.environment_filter()
+    tag = _TagFilter(label="Tag", max_length=40)
     result = django_filters.ChoiceFilter(
         label="Last result", empty_label="Any result", choices=RunState.choices, method="by_result"
     )

@@ -37,7 +37,12 @@ class RunTable(Table):
     project = Cell.linked("Project", "record.project", css="short extra")
     operation = Cell.linked("Operation", "record.operation", css="short wide")
     environment = environment_cell()
-    due = Cell("Due", "{{ record.due_at|moment }}", sort="due_at", css="due")
+    due = Cell(
+        "Due",
+        "{{ record.due_at|moment }} {{ record.due_at|beside:record.timezone }}",
+        sort="due_at",
+        css="due",
+    )
     duration = Cell(
         "Took", '{% include "runs/duration.html" with work=record %}', css="number wide"
     )

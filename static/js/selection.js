@@ -12,17 +12,25 @@ function summarise() {
   }
   for (const bar of document.querySelectorAll("[data-selection]")) {
     bar.hidden = count === 0;
-    bar.querySelector("output").value = count;
+    const matching = bar.querySelector("[data-select-matching]");
+    if (matching?.checked && !all.checked) tick(matching, false);
+    bar.querySelector("output").value = matching?.checked ? "All" : count;
   }
 }
 
-on("change", "[data-select-all]", ({ checked }) => {
-  for (const box of boxes()) {
-    box.checked = checked;
-    box.dispatchEvent(new Event("input"));
-  }
+// The event tells a refresh to leave the box as it is.
+function tick(box, checked) {
+  box.checked = checked;
+  box.dispatchEvent(new Event("input"));
+}
+
+function selectAll(checked) {
+  for (const box of boxes()) tick(box, checked);
   summarise();
-});
+}
+
+on("change", "[data-select-all]", ({ checked }) => selectAll(checked));
+on("change", "[data-select-matching]", () => selectAll(true));
 on("change", "[data-select-row]", summarise);
 on("htmx:afterSwap", "main", summarise);
 addEventListener("pageshow", summarise);
