@@ -106,7 +106,9 @@ def _runs(text: str, by: Actor) -> Iterator[Hit]:
     if pk := number(text.removeprefix("#")):
         for run in by.visible(Run.objects.filter(pk=pk)):
             name = f"Run #{pk} of {run.job or run.operation}"
-            yield Hit(_EXACT, "Run", "queue-list", name, reverse("run", args=[pk]), run.project.name)
+            yield Hit(
+                _EXACT, "Run", "queue-list", name, reverse("run", args=[pk]), run.project.name
+            )
 
 
 def _named(kind: _Kind, text: str, by: Actor) -> Iterator[Hit]:

@@ -1,0 +1,1 @@
+"""What the home page shows: what needs attention, what is running and what is next."""
