@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.http import Http404
+
 from console.forms import Choices
+from scheduling.actions import Actor
+from scheduling.actions.alert_tests import open_test_task, send_test
 from scheduling.engine.alerts.subjects import BUILT_IN, policy_of
-from scheduling.models import Channel, Job, Project
+from scheduling.models import Channel, Job, Project, Task
 from scheduling.recurrence.words import clock_time
 from scheduling.shapes import format_duration
 from scheduling.specs.alerts import THRESHOLDS, AlertRule
@@ -58,6 +62,18 @@ def rules_in_force(thing: Job | Project) -> list[RuleInForce]:
             source = "Built in" if rule is BUILT_IN else source
             found.setdefault(rule, RuleInForce(rule, source, [])).events.append(event)
     return list(found.values())
+
+
+def try_target(thing: Job | Project, rule: int, address: str, *, by: Actor) -> Task | str:
+    """Only a target that a saved rule names. Gives the task opened, or the target in words."""
+    shown = dict(enumerate(rules_in_force(thing))).get(rule)
+    if not shown or address not in dict(shown.targets):
+        raise Http404
+    project = thing.project if isinstance(thing, Job) else thing
+    if address == TASK and shown.rule.task is not None:
+        return open_test_task(project, shown.rule.task, by=by)
+    send_test(address, by=by, within=project)
+    return dict(shown.targets)[address]
 
 
 def menus(project: Project | None) -> dict[str, Choices]:

@@ -1,7 +1,6 @@
 """What `deploy` and `rollback` share."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -10,7 +9,7 @@ from django.db import transaction
 from console.management.portable import PortableCommand
 from scheduling.actions.references import find
 from scheduling.actions.releases import Outcome
-from scheduling.files.diffs import Diff, diffs
+from scheduling.files.diffs import diffs, diffs_as_text
 from scheduling.models import Environment, Project
 
 
@@ -42,12 +41,4 @@ class ReleaseCommand(PortableCommand):
             )
         else:
             ending = f"{release.summary}: {release}."
-        lines = [line for diff in diffs(owner, changed.changes) for line in _lines(diff)]
-        self.stdout.write("\n".join([*lines, ending]))
-
-
-def _lines(diff: Diff) -> Iterator[str]:
-    yield f"{diff.thing.scope} {diff.thing}: {diff.verdict}"
-    yield from (f"  {sign} {text}" for sign, text in diff.lines)
-    for job in diff.jobs:
-        yield from _lines(job)
+        self.stdout.write("\n".join([*diffs_as_text(diffs(owner, changed.changes)), ending]))

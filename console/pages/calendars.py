@@ -15,9 +15,9 @@ from console.pages.sections import in_a_project, show_list
 from console.pages.year_grid import YEARS, YearGrid
 from console.tables import calendars
 from scheduling import clock
-from scheduling.actions.calendars import save_calendar
+from scheduling.actions.calendars import add_dates, save_calendar
 from scheduling.models import Calendar, Project
-from scheduling.recurrence import countries, markets, read_dates, subdivisions
+from scheduling.recurrence import countries, markets, subdivisions
 from scheduling.shapes import Invalid
 from scheduling.specs import CalendarSpec
 
@@ -74,12 +74,8 @@ def import_dates(request: HttpRequest, pk: int) -> HttpResponse:
     if not isinstance(file := request.FILES.get("file"), UploadedFile):
         raise Invalid.at(message="Choose an iCalendar or CSV file first.")
     kind = "open" if request.POST.get("as") == "open" else "closed"
-    key = "open_days" if kind == "open" else "holidays"
-    held = set(getattr(calendar.spec, key))
-    added = set(read_dates(file.read())) - held
-    spec = CalendarSpec.parse(calendar.spec.dump() | {key: [str(day) for day in held | added]})
-    save_calendar(calendar.project, spec, by=actor(request), calendar=calendar)
-    return toast(request, f"Added {counted(len(added), f'{kind} date')} from “{file.name}”.")
+    added = add_dates(calendar, file.read(), are_open=kind == "open", by=actor(request))
+    return toast(request, f"Added {counted(added, f'{kind} date')} from “{file.name}”.")
 
 
 def _edit(

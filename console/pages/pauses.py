@@ -16,8 +16,7 @@ from console.pages.headings import DEFINITIONS_AND_RUNS
 from console.pages.requests import actor, instant, number
 from console.pause_targets import seen_by, things_at, title_of
 from scheduling import clock
-from scheduling.actions.maintenance import delete_window, shut_window
-from scheduling.actions.toggles import switch_on
+from scheduling.actions.maintenance import delete_window, end_pause
 from scheduling.engine.affected import Affected, affected
 from scheduling.engine.missed import TICK
 from scheduling.engine.pauses import spans_between
@@ -92,10 +91,7 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         raise Invalid.at(message="What it paused has been deleted.")
     text = "Runs that it holds start at once. Other pauses stay as they are."
     confirm(request, Question(f"End the pause of {row.title}?", text, "End now"))
-    if row.pause.kind == Pause.Kind.WINDOW:
-        shut_window(row.pause, by=actor(request))
-    else:
-        switch_on(row.thing, by=actor(request))
+    end_pause(row.pause, row.thing, by=actor(request))
     return go_to(request, reverse("pause", args=[pk]), f"Ended the pause of {row.title}.")
 
 

@@ -8,7 +8,7 @@ from console.pages.requests import actor, number
 from console.tables import tasks
 from scheduling.actions.tasks import (
     comment_on_task,
-    inbox_of,
+    on_shelf,
     release_task,
     resolve_tasks,
     take_task,
@@ -27,12 +27,8 @@ _TABS = {"Mine": "tasks", "All open": "tasks-open", "Resolved": "tasks-resolved"
 
 
 def index(request: HttpRequest, shelf: str = "mine") -> HttpResponse:
-    visible = actor(request).visible(Task.objects.all())
-    rows, table, empty = {
-        "mine": (inbox_of(actor(request)), tasks.TaskTable, _EMPTY),
-        "open": (visible.open().filter(digest=None), tasks.TaskTable, _EMPTY),
-        "resolved": (visible.exclude(resolved_at=None), tasks.ResolvedTable, _NONE_RESOLVED),
-    }[shelf]
+    rows, is_past = on_shelf(shelf, actor(request)), shelf == "resolved"
+    table, empty = (tasks.ResolvedTable, _NONE_RESOLVED) if is_past else (tasks.TaskTable, _EMPTY)
     context = {
         "title": "Tasks",
         "topics": "tasks",

@@ -6,6 +6,7 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, Edit, about, changing
 from scheduling.actions.restrictions import require_nothing_deployed_changed
 from scheduling.models import Calendar, Project, Role, Schedule
+from scheduling.recurrence.date_files import read_dates
 from scheduling.shapes import Invalid
 from scheduling.specs import CalendarSpec
 
@@ -21,6 +22,16 @@ def save_calendar(
         row = change.current(calendar) if calendar else Calendar(project=change.current(project))
         put_calendars(change, [(row, spec)])
     return row
+
+
+def add_dates(calendar: Calendar, file: bytes, *, are_open: bool, by: Actor) -> int:
+    """From an iCalendar or CSV file. Returns how many were new."""
+    key = "open_days" if are_open else "holidays"
+    held = set(getattr(calendar.spec, key))
+    added = set(read_dates(file)) - held
+    spec = CalendarSpec.parse(calendar.spec.dump() | {key: [str(day) for day in held | added]})
+    save_calendar(calendar.project, spec, by=by, calendar=calendar)
+    return len(added)
 
 
 def delete_calendar(calendar: Calendar, *, by: Actor) -> None:

@@ -18,7 +18,7 @@ from scheduling.specs.alerts import ChannelSpec, JobAlerts
 
 def spec_of(channel: Channel) -> ChannelSpec:
     """Without its URL."""
-    projects = tuple(channel.projects.order_by("name").values_list("name", flat=True))
+    projects = tuple(sorted(project.name for project in channel.projects.all()))
     return ChannelSpec(name=channel.name, every_project=channel.every_project, projects=projects)
 
 

@@ -7,7 +7,7 @@ from django.db.models import Model
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
-from scheduling.actions.toggles import current, end
+from scheduling.actions.toggles import current, end, switch_on
 from scheduling.engine.pauses import spans_between, target_of
 from scheduling.engine.reach import on_deleted
 from scheduling.models import Pause, Project, Role
@@ -37,6 +37,13 @@ def save_window(
 def delete_window(window: Pause, *, by: Actor) -> None:
     with changing(by, role=Role.OPERATOR, within=window) as change:
         remove_windows(change, [_in_force(change, window)])
+
+
+def end_pause(pause: Pause, target: Model, *, by: Actor) -> None:
+    if pause.kind == Pause.Kind.WINDOW:
+        shut_window(pause, by=by)
+    else:
+        switch_on(target, by=by)
 
 
 def shut_window(window: Pause, *, by: Actor) -> None:

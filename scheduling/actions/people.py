@@ -33,7 +33,7 @@ def spec_of_user(user: User) -> UserSpec:
 
 
 def spec_of_group(group: Group) -> UserGroupSpec:
-    members = User.objects.filter(groups=group).values_list("username", flat=True)
+    members = (user.username for user in group.user_set.all())
     return UserGroupSpec.model_construct(name=group.name, members=tuple(sorted(members)))
 
 

@@ -16,13 +16,21 @@ from scheduling.models.tasks import TaskQuerySet
 from scheduling.shapes import Description, Invalid, Spec
 
 
-class _Comment(Spec):
+class Remark(Spec):
     comment: Description
 
 
 def inbox_of(actor: Actor) -> TaskQuerySet:
     assert actor.user is not None
     return actor.visible(Task.objects.inbox_of(actor.user))
+
+
+def on_shelf(shelf: str, actor: Actor) -> TaskQuerySet:
+    """`mine`, `open` or `resolved`."""
+    if shelf == "mine":
+        return inbox_of(actor)
+    seen = actor.visible(Task.objects.all())
+    return seen.open().filter(digest=None) if shelf == "open" else seen.exclude(resolved_at=None)
 
 
 def take_task(task: Task, *, by: Actor) -> None:
@@ -40,7 +48,7 @@ def release_task(task: Task, *, by: Actor) -> None:
 
 
 def comment_on_task(task: Task, text: str, *, by: Actor) -> None:
-    if not (text := _Comment.parse({"comment": text}).comment):
+    if not (text := Remark.parse({"comment": text}).comment):
         raise Invalid.at("comment", message="Write the comment first.")
     with _handling([task.pk], by) as (_, now):
         TaskComment.objects.create(task=task, at=now, by=by.name, text=text)

@@ -1,7 +1,7 @@
 """A proposal's changes as lines that a person can read."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 from typing import Any, NamedTuple
 
@@ -40,6 +40,13 @@ def diffs(project: Project, changes: Sequence[OperationChange]) -> list[Diff]:
         own = [jobs.of(each) for each in change.jobs]
         found.append(Diff(change.operation, _verdict(before, after), lines, own))
     return found
+
+
+def diffs_as_text(found: Sequence[Diff]) -> Iterator[str]:
+    for diff in found:
+        yield f"{diff.thing.scope} {diff.thing}: {diff.verdict}"
+        yield from (f"  {sign} {text}" for sign, text in diff.lines)
+        yield from diffs_as_text(diff.jobs)
 
 
 def _verdict(before: Revision | None, after: Revision | None) -> str:

@@ -29,5 +29,5 @@ class AgentGroup(models.Model):
         fields = {name: getattr(self, name) for name in GroupSpec.model_fields}
         fields["timezone"] = "UTC" if self.agents_timezone else self.timezone
         fields["primary"] = self.primary.name if self.primary else None
-        fields["projects"] = tuple(self.projects.order_by("name").values_list("name", flat=True))
+        fields["projects"] = tuple(sorted(project.name for project in self.projects.all()))
         return GroupSpec.model_construct(**fields)

@@ -34,21 +34,15 @@ class Command(PortableCommand):
         crontab = read_crontab(read_text(*self.caller.read(file)), system=source.system)
         self.caller.open_database()
         outcome = import_crontab(crontab, source, by=self.by, dry_run=dry_run)
-        self.stdout.write(_as_json(outcome) if as_json else _as_text(outcome, dry_run))
+        self.stdout.write(
+            json.dumps(outcome.plain(), indent=1, ensure_ascii=False)
+            if as_json
+            else _as_text(outcome, dry_run)
+        )
         for text, lines in outcome.warnings.items():
             self.stderr.write(f"rota: warning: line {', '.join(map(str, lines))}: {text}")
         if outcome.problems and not (outcome.jobs or dry_run or as_json):
             raise Invalid.at(message="No line of the file could be taken.")
-
-
-def _as_json(outcome: Import) -> str:
-    jobs = [job.entry._asdict() for job in outcome.jobs]
-    report = {
-        "jobs": [{key: job[key] for key in job if key != "description"} for job in jobs],
-        "problems": [problem._asdict() for problem in outcome.problems],
-        "created": [job.name for job in outcome.jobs if job.is_new],
-    }
-    return json.dumps(report, indent=1, ensure_ascii=False)
 
 
 def _as_text(outcome: Import, dry_run: bool) -> str:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scheduling.actions import Actor
 from scheduling.actions.change import Change, changing
@@ -58,6 +58,14 @@ class Import:
     @property
     def created(self) -> int:
         return sum(job.is_new for job in self.jobs)
+
+    def plain(self) -> dict[str, Any]:
+        jobs = [job.entry._asdict() for job in self.jobs]
+        return {
+            "jobs": [{key: job[key] for key in job if key != "description"} for job in jobs],
+            "problems": [problem._asdict() for problem in self.problems],
+            "created": [job.name for job in self.jobs if job.is_new],
+        }
 
 
 def import_crontab(
