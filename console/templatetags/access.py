@@ -60,3 +60,10 @@ def own_tabs(thing: Model) -> dict[str, str]:
     route = {"group": "user-group", "agentgroup": "agent-group"}.get(name, name)
     routes = {"Overview": route, "Change history": f"{route}-changes"}
     return {label: reverse(each, args=[thing.pk]) for label, each in routes.items()}
+
+
+@register.filter
+def awaits_trust(project: Project) -> bool:
+    """Whether that is all that keeps the viewer from editing it."""
+    by = viewer()
+    return (by.role_in(project) or 0) >= Role.EDITOR and not by.may(Role.EDITOR, project)

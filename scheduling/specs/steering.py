@@ -33,7 +33,7 @@ _ORIGIN = re.compile(r"\$\{\w+\}[^/?#]*|[^/]*//[^/?#]*")
 
 
 def objection(spec: OperationSpec, name: str, text: str) -> str:
-    """Why giving `text` for a declared setting would steer the operation's own steps, if it would."""
+    """Why `text`, for a declared setting, would steer the operation's own steps, if it would."""
     kind, steps = spec.settings[name].type, [step for _, step in spec.every_step()]
     if kind == "choice":  # an editor wrote every possibility
         return ""
@@ -85,6 +85,7 @@ def _is_run(name: str, step: CommandStep | PythonStep) -> bool:
         return False
     # Too long to read in good time, or fed to an interpreter as its program.
     fed = rf"\|\s*(?:\S*/)?(?:{_INTERPRETERS})\b|\b(?:{_INTERPRETERS})\b[^\n]*<<|\beval\b"
-    if any(len(line) > 1_000 for line in script.splitlines()) or re.search(fed, script):
+    is_long = len(script) > 10_000 or any(len(line) > 1_000 for line in script.splitlines())
+    if is_long or re.search(fed, script):
         return True
     return bool(re.search(rf"{_COMMAND_START}(?:{ways}){value}", script, re.MULTILINE))

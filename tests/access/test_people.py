@@ -71,6 +71,8 @@ def test_an_administrator_is_told_what_trust_means_first(visitor):
     project = make_project()
     tab, url = (reverse(f"project-{name}", args=[project.pk]) for name in ("members", "trust"))
     assert "Only administrators can edit" in visitor.open(tab).text_of("trust")
+    editor = visiting(member(Role.EDITOR, trusted=False))
+    assert "until one trusts it" in editor.open(reverse("project", args=[project.pk])).text
     assert TRUST_MEANS in visitor.press(f"{url}?to=on")
     assert not Trust.objects.exists()
     visitor.confirm(f"{url}?to=on")
