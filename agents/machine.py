@@ -21,8 +21,11 @@ def default_capacity() -> int:
 
 
 def home() -> Path:
-    chosen = os.environ.get("ROTA_HOME") or platformdirs.user_data_dir("rota")
-    return Path(chosen).expanduser().absolute()
+    return Path(os.environ.get("ROTA_HOME") or usual_home()).expanduser().absolute()
+
+
+def usual_home() -> Path:
+    return platformdirs.user_data_path("rota")
 
 
 def host_timezone() -> str:

@@ -11,6 +11,7 @@ usage: rota COMMAND [options]      (rota COMMAND --help explains each)
 
 Run the service
   serve            the whole product: console, scheduler and agent
+  demo             the same, with made-up projects, in a data folder of its own
   web, scheduler, agent
                    one of those processes alone
   agent --url URL  a private agent, on another machine
@@ -64,6 +65,16 @@ def _dispatch(command: str, *arguments: str) -> None:
 
         private.main(arguments)
         return
+    if command == "demo":
+        from console.demo.folder import apart
+
+        with apart(arguments):
+            _manage(command, *arguments)
+    else:
+        _manage(command, *arguments)
+
+
+def _manage(command: str, *arguments: str) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "console.settings"
 
     import django

@@ -5,9 +5,11 @@ from urllib.parse import urlsplit
 
 from agents import machine
 from console import configuration
+from console.demo.folder import MARK
 from console.sign_in.provider import chosen_provider
 
 ROTA_HOME = machine.home()
+ROTA_DEMO = os.path.isfile(ROTA_HOME / MARK)  # noqa: PTH113 (Path's raises if access is denied)
 ROTA_URL = configuration.public_url()
 # For links in alerts when there is no public address. `rota serve` tells its processes.
 ROTA_SERVED_URL = os.environ.get("ROTA_SERVED_URL", "http://127.0.0.1:8000")
@@ -104,7 +106,7 @@ if ROTA_URL.startswith("https:"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Cookies are shared by every port of a host, so the default names would clash with other apps.
-SESSION_COOKIE_NAME = "rota_session"
+SESSION_COOKIE_NAME = "rota_demo_session" if ROTA_DEMO else "rota_session"
 CSRF_COOKIE_NAME = "rota_csrf"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

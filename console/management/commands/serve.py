@@ -20,10 +20,14 @@ class Command(RotaCommand):
         add_capacity(parser)
         add_allowed_users(parser)
 
+    def prepare(self, url: str) -> None:
+        """Called once the address is known, and before any process starts."""
+
     def handle(self, *, host: str, port: int, capacity: int, users: list[str], **_: Any) -> None:
         # Held here, so that browsers wait rather than fail while the web process restarts.
         with listen(host, port) as listening:
             os.environ["ROTA_SERVED_URL"] = served_url(host, listening)
+            self.prepare(os.environ["ROTA_SERVED_URL"])
             descriptor = listening.fileno()
             supervisor = Supervisor(
                 Ward(["web", "--host", host, "--descriptor", str(descriptor)], [descriptor]),
