@@ -1,6 +1,7 @@
 """What the frame around every page needs."""
 
 from django import template
+from django.conf import settings
 from django.http import HttpRequest
 
 from console.navigation import Section, Tab, Tabs, section_groups
@@ -46,3 +47,8 @@ def inbox_size(request: HttpRequest) -> int:
 @register.simple_tag
 def freezes_now() -> list[Pause]:
     return freezes(clock.now())
+
+
+@register.simple_tag
+def is_demo() -> bool:
+    return settings.ROTA_DEMO
