@@ -58,7 +58,8 @@ def has_menu(thing: Definition) -> bool:
 def own_tabs(thing: Model) -> dict[str, str]:
     name = str(thing._meta.model_name)
     route = {"group": "user-group", "agentgroup": "agent-group"}.get(name, name)
-    routes = {"Overview": route, "Change history": f"{route}-changes"}
+    why = {"Why?": "job-why"} if name == Scope.JOB else {}
+    routes = {"Overview": route, **why, "Change history": f"{route}-changes"}
     return {label: reverse(each, args=[thing.pk]) for label, each in routes.items()}
 
 
