@@ -37,6 +37,8 @@ _GROUPS = {
         Section("Today", "home", "home"),
         Section("Jobs", "bolt", "jobs"),
         Section("History", "queue-list", "runs"),
+        Section("Timeline", "chart-bar", "timeline"),
+        Section("Forecast", "arrow-trending-up", "forecast"),
         Section("Tasks", "inbox", "tasks"),
         Section("Pauses", "pause-circle", "pauses"),
         Section("Queues", "bars-arrow-down", "queues"),
