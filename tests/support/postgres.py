@@ -9,6 +9,7 @@ import tempfile
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import psycopg
 
@@ -31,8 +32,15 @@ def find_binaries():
 @contextmanager
 def cluster():
     """Yields the server's URL, with no database name."""
-    binaries = find_binaries()
-    with tempfile.TemporaryDirectory(prefix="rota-pg-") as data:
+    with own_cluster() as server:
+        yield server.url
+
+
+@contextmanager
+def own_cluster(parent=None, variables=None):
+    """Yields the `url`, and `start` and `stop` for a test that interrupts it."""
+    binaries, environment = find_binaries(), os.environ | (variables or {})
+    with tempfile.TemporaryDirectory(prefix="rota-pg-", dir=parent) as data:
         owner = {}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             nobody = pwd.getpwnam("nobody")
@@ -41,15 +49,23 @@ def cluster():
 
         def tool(name, *arguments):
             command = [binaries / name, "-D", data, *arguments]
-            subprocess.run(command, check=True, cwd=data, stdout=subprocess.DEVNULL, **owner)
+            options = {"cwd": data, "env": environment, "stdout": subprocess.DEVNULL}
+            subprocess.run(command, check=True, **options, **owner)
+
+        def start():
+            tool("pg_ctl", "start", "-l", "server.log", "-o", f"-h 127.0.0.1 -p {port} -k ''")
+
+        def stop(mode="immediate"):
+            tool("pg_ctl", "stop", "-m", mode)
 
         port = free_port()
         tool("initdb", "-U", "rota", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        tool("pg_ctl", "start", "-l", "server.log", "-o", f"-h 127.0.0.1 -p {port} -k ''")
+        start()
         try:
-            yield f"postgresql://rota@127.0.0.1:{port}"
+            yield SimpleNamespace(url=f"postgresql://rota@127.0.0.1:{port}", start=start, stop=stop)
         finally:
-            tool("pg_ctl", "stop", "-m", "immediate")
+            if Path(data, "postmaster.pid").exists():
+                stop()
 
 
 def new_database(server_url):
