@@ -4,7 +4,6 @@ from django.urls import reverse
 from django.utils import timezone
 
 from console import alert_rules
-from console.charts import charts_of
 from console.forms import SpecForm
 from console.forms.requests import JobForm
 from console.lists import Empty
@@ -14,6 +13,7 @@ from console.pages.requests import actor, chosen
 from console.pages.sections import in_a_project, show_list
 from console.tables import common, jobs, operations
 from console.templatetags.definitions import url_of
+from console.trends import charts_of
 from scheduling.actions.jobs import save_job
 from scheduling.actions.new_job import new_job
 from scheduling.models import Job, Project, Role
