@@ -6,8 +6,8 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from console.charts.demand import chart_of
-from console.charts.time_axis import TimeAxis
+from console.drawing.demand import chart_of
+from console.drawing.time_axis import TimeAxis
 from console.pages.requests import actor
 from scheduling import clock
 from scheduling.forecast.play import Play

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from console.charts.time_axis import TimeAxis
-from console.charts.tracks import track_of
+from console.drawing.time_axis import TimeAxis
+from console.drawing.tracks import track_of
 from console.lists import Empty
 from console.pages.requests import actor, instant
 from scheduling import clock

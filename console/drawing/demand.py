@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from console.charts.time_axis import WIDTH, local
+from console.drawing.time_axis import WIDTH, local
 from scheduling.forecast.demand import demand
 from scheduling.forecast.play import Play
 from scheduling.forecast.pools import Pool

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from console.charts.time_axis import TimeAxis, local
+from console.drawing.time_axis import TimeAxis, local
 from console.templatetags.components import state_tone
 from scheduling.models import Job, RunState
 from scheduling.recurrence.units import moment_of

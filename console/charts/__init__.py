@@ -1,1 +1,0 @@
-"""The geometry of server-drawn charts. Templates turn it into SVG."""
