@@ -55,8 +55,8 @@ def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> O
         live, has_reserve = sql.standing(agent_id, session)
         if (room := message.free_slots - len(live.keys() - message.holding)) > 0:
             among = claimable(agent_id, room, now) if has_reserve else None
-            if sql.claim_runs(agent_id, session, room, now, among):
-                live, _ = sql.standing(agent_id, session)
+            if claimed := sql.claim_runs(agent_id, session, room, now, among):
+                live |= dict.fromkeys(claimed, "")
                 announce(Topic.RUNS)
         assignments = brief(agent_id, live.keys() - message.holding, now)
     news = tend(agent_id, message.children, now)

@@ -88,12 +88,13 @@ def update(
     assignments = ", ".join(f'"{name}" = source."{name}"' for name in given if name != "id")
     # SQLite lets RETURNING see the target alone, and refuses its alias there.
     prefix = "" if connection.vendor == "sqlite" else "target."
-    # Given an index that suits `where`, SQLite would read the whole JSON again for each row of it.
+    # Given an index that suits `where`, either database might read the whole JSON again for each
+    # row of it. CASE hides the condition from their planners.
     by_id = "NOT INDEXED" if connection.vendor == "sqlite" else ""
     return _execute(
         f"UPDATE {model._meta.db_table} AS target {by_id} "
         f"SET {assignments} FROM {_source(model, given)} "
-        f"WHERE target.id = source.id AND {where} "
+        f"WHERE target.id = source.id AND CASE WHEN {where} THEN true ELSE false END "
         f"RETURNING {', '.join(prefix + name for name in returning.split(', '))}",
         _table(rows, given),
     )
@@ -139,8 +140,8 @@ def add_to_tallies(counts: Mapping[tuple[int, str], int]) -> None:
 
 def claim_runs(
     agent_id: int, session: str, limit: int, now: datetime, among: Collection[int] | None
-) -> int:
-    """Marks the group's earliest ready runs as running, and gives each a new attempt."""
+) -> list[int]:
+    """Marks the group's earliest ready runs as running, and gives each a new attempt: its id."""
     skip_locked = "" if connection.vendor == "sqlite" else "FOR UPDATE SKIP LOCKED"
     allowed = "" if among is None else f"AND id IN ({_ids(among) or 'NULL'})"
     claimed = _execute(
@@ -159,17 +160,18 @@ def claim_runs(
             WHERE id IN (SELECT id FROM picked) RETURNING id""",
         *(agent_id, agent_id, agent_id, limit, _plain(now)),
     )
-    if claimed:
-        _execute(
-            f"""INSERT INTO scheduling_attempt
+    if not claimed:
+        return []
+    attempts = _execute(
+        f"""INSERT INTO scheduling_attempt
                     (run_id, number, agent_id, session, state, started_at, steps_json, log_pruned)
                 SELECT id, 1 + (SELECT count(*) FROM scheduling_attempt WHERE run_id = run.id),
                        %s, %s, 'running', %s, '[]', false
                 FROM scheduling_run AS run WHERE id IN ({_ids(row[0] for row in claimed)})
-                ORDER BY due_at, id""",
-            *(agent_id, session, _plain(now)),
-        )
-    return len(claimed)
+                ORDER BY due_at, id RETURNING id""",
+        *(agent_id, session, _plain(now)),
+    )
+    return [row[0] for row in attempts]
 
 
 def standing(agent_id: int, session: str) -> tuple[dict[int, str], bool]:
@@ -192,20 +194,20 @@ def assignment_rows(attempt_ids: Collection[int]) -> list[Any]:
     if not attempt_ids:
         return []
     return _execute(
-        f"""SELECT attempt.id, attempt.number, run.id, project.name, operation.name, job.name,
-                   environment.name, run.due_at, run.timezone, revision.definition, run.request,
-                   run.inputs, run.project_id, run.operation_id, run.environment_id,
-                   plan.timing_json, revision.by_administrator,
+        # Look-ups, not joins: PostgreSQL would take longer to choose an order than to run it.
+        f"""SELECT attempt.id, attempt.number, run.id,
+                   (SELECT name FROM scheduling_project WHERE id = run.project_id),
+                   (SELECT name FROM scheduling_operation WHERE id = run.operation_id),
+                   (SELECT name FROM scheduling_job WHERE id = run.job_id),
+                   (SELECT name FROM scheduling_environment WHERE id = run.environment_id),
+                   run.due_at, run.timezone,
+                   (SELECT definition FROM scheduling_revision WHERE id = run.revision_id),
+                   run.request, run.inputs, run.project_id, run.operation_id, run.environment_id,
+                   (SELECT timing_json FROM scheduling_plan WHERE id = run.plan_id),
+                   (SELECT by_administrator FROM scheduling_revision WHERE id = run.revision_id),
                    EXISTS (SELECT 1 FROM scheduling_projectvalue WHERE project_id = run.project_id),
                    EXISTS (SELECT 1 FROM scheduling_mark WHERE operation_id = run.operation_id)
-            FROM scheduling_attempt AS attempt
-            JOIN scheduling_run AS run ON run.id = attempt.run_id
-            LEFT JOIN scheduling_project AS project ON project.id = run.project_id
-            LEFT JOIN scheduling_operation AS operation ON operation.id = run.operation_id
-            LEFT JOIN scheduling_environment AS environment ON environment.id = run.environment_id
-            LEFT JOIN scheduling_revision AS revision ON revision.id = run.revision_id
-            LEFT JOIN scheduling_job AS job ON job.id = run.job_id
-            LEFT JOIN scheduling_plan AS plan ON plan.id = run.plan_id
+            FROM scheduling_attempt AS attempt JOIN scheduling_run AS run ON run.id = attempt.run_id
             WHERE attempt.id IN ({_ids(attempt_ids)}) ORDER BY attempt.id"""
     )
 
