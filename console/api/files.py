@@ -4,10 +4,10 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404
 from ninja import Field, Schema
 
 from console.api.bodies import content_of, document_of, takes
+from console.api.definitions import project_at
 from console.api.gate import Noun
 from console.pages.requests import actor
 from scheduling.files.document import LARGEST_FILE
@@ -15,7 +15,6 @@ from scheduling.files.project_file import ProjectFile, export
 from scheduling.files.report import Report, carry_out
 from scheduling.files.schema import file_schema
 from scheduling.files.writing import as_json, as_yaml
-from scheduling.models import Project
 
 endpoint = Noun("Files")
 _JSON, _YAML = "application/json", "application/yaml"
@@ -60,7 +59,7 @@ def apply_file(
 def export_file(
     request: HttpRequest, project_id: int, format: Literal["json", "yaml"] = "json"
 ) -> HttpResponse:
-    data = export(get_object_or_404(Project.objects, pk=project_id))
+    data = export(project_at(project_id))
     write, kind = (as_json, _JSON) if format == "json" else (as_yaml, _YAML)
     return HttpResponse(write(data), content_type=kind)
 

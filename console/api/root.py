@@ -14,14 +14,58 @@ from django.views.decorators.http import require_safe
 from ninja import NinjaAPI
 from ninja.operation import Operation
 
-from console.api import commands, files
+from console.api import (
+    agents,
+    alerts,
+    calendars,
+    commands,
+    deployments,
+    environments,
+    feeds,
+    files,
+    jobs,
+    operations,
+    organisation,
+    pauses,
+    people,
+    projects,
+    queues,
+    runs,
+    schedules,
+    starting,
+    tasks,
+    triggers,
+    values,
+)
 from console.api.bodies import BodyParser, refusal
 from console.api.errors import Failure, answer_to, failure
 
 View = Callable[..., HttpResponse]
 
 PREFIX = "api/v1/"
-_NOUNS = (files, commands)
+_NOUNS = (
+    files,
+    projects,
+    operations,
+    schedules,
+    calendars,
+    jobs,
+    starting,
+    runs,
+    triggers,
+    pauses,
+    queues,
+    values,
+    environments,
+    deployments,
+    tasks,
+    alerts,
+    agents,
+    people,
+    organisation,
+    feeds,
+    commands,
+)
 
 
 class _Id(IntConverter):
@@ -64,12 +108,13 @@ def description() -> dict[str, Any]:
 
 
 def patterns() -> list[URLPattern]:
+    """What lies under `api/`."""
     own = [each for each in api.urls[0] if isinstance(each, URLPattern) and str(each.pattern)]
     described = require_safe(lambda _: JsonResponse(description()))
     return [
-        *(path(f"{PREFIX}{each.pattern}", _guarded(each.callback)) for each in own),
-        path(f"{PREFIX}openapi.json", _guarded(described)),
-        re_path("^api/", _guarded(lambda _: failure(404, "There is no such address."))),
+        *(path(f"v1/{each.pattern}", _guarded(each.callback)) for each in own),
+        path("v1/openapi.json", _guarded(described)),
+        re_path("", _guarded(lambda _: failure(404, "There is no such address."))),
     ]
 
 

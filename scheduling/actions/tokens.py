@@ -10,6 +10,7 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import changing
 from scheduling.actions.own_account import changing_account
 from scheduling.actions.references import References
+from scheduling.changes import Topic, announce
 from scheduling.models import Environment, Operation, Project, Role, Token, User
 from scheduling.specs.resolution import require_profile
 from scheduling.specs.tokens import TokenSpec, TriggerUrlSpec
@@ -92,5 +93,6 @@ def actor_of(token: Token) -> Actor:
 
 def _issue(kind: Token.Kind, user: User, **columns: Any) -> tuple[Token, str]:
     secret = f"rota_{kind}_{secrets.token_urlsafe(32)}"
+    announce(Topic.DEFINITIONS)  # the page behind the dialog lists it
     own = {"kind": kind, "user": user, "digest": hashed(secret), "created_at": clock.now()}
     return Token.objects.create(**own, **columns), secret

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from scheduling.files.diffs import Line
 from scheduling.models import Job
 from scheduling.recurrence import zone
 from scheduling.recurrence.moved import timing_of
@@ -22,6 +23,14 @@ class Shift(NamedTuple):
     job: str
     before: list[datetime]
     after: list[datetime]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [
+            Line(sign, ", ".join(f"{at:%a %Y-%m-%d %H:%M:%S %Z}" for at in times))
+            for sign, times in (("-", self.before), ("+", self.after))
+            if times
+        ]
 
 
 def plans_in(project_name: str) -> Plans:

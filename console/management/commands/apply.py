@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -44,13 +43,7 @@ def _lines(report: Report, dry_run: bool) -> Iterator[str]:
         yield f"{effect.action} {effect.kind} {effect.name}" + (f" ({keys})" if keys else "")
         if dry_run:
             yield from (f"  {sign} {text}" for sign, text in effect.lines)
-    for job, before, after in report.shifts:
-        yield f"next times of {job}"
-        yield from (
-            f"  {s} {_listed(times)}" for s, times in (("-", before), ("+", after)) if times
-        )
+    for shift in report.shifts:
+        yield f"next times of {shift.job}"
+        yield from (f"  {sign} {text}" for sign, text in shift.lines)
     yield report.summary + (" This was a dry run: nothing was saved." if dry_run else "")
-
-
-def _listed(times: list[datetime]) -> str:
-    return ", ".join(f"{at:%a %Y-%m-%d %H:%M:%S %Z}" for at in times)
