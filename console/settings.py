@@ -62,6 +62,7 @@ MIDDLEWARE = [
     "console.middleware.AccessRules",
     "console.middleware.viewer_rights",
     "console.middleware.never_stored",
+    "console.lists.download.Downloads",
     "console.middleware.ViewerZone",
     "axes.middleware.AxesMiddleware",
 ]

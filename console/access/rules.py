@@ -99,3 +99,6 @@ _allow(administrator="user-group user-group-new user-group-edit user-group-delet
 _allow(administrator="user-group-changes")
 _allow(viewer="timeline forecast")
 _allow(by_pk(Job), viewer="job-why")
+_allow(viewer="tokens token-new token-revoke api-reference project-export", editor="project-upload")
+_allow(by_pk(Project), viewer="project-feed")
+_allow(by_pk(Operation), editor="operation-trigger-url operation-trigger-url-revoke")

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from django_tables2 import LazyPaginator
 
 from console.access.rules import rule_for
+from console.lists.download import Download
 from console.lists.filters import Filters
 from console.lists.tables import Table
 from console.pages.requests import actor
@@ -70,6 +71,8 @@ class Listing:
             self.query.pop(name, None)
         if within:
             self.query[within.scope.value] = str(within.pk)
+        if request.GET.get("format") == "csv":
+            raise Download(self.filters.qs)
         self.table = table(self.filters.qs, exclude=without)
         self._sort(request.GET.get("sort", ""))
         self._turn_to(request.GET.get("page", ""), page_size)

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +11,7 @@ from console.link.lines import agent_line, worker_line
 from console.lists import Empty, Listing
 from console.pages.acting import Question, action, confirm, counted, toast
 from console.pages.requests import actor
+from console.secret_urls import own_address
 from console.tables import agents as table
 from scheduling.actions import agents
 from scheduling.models import Agent, AgentGroup
@@ -76,7 +76,7 @@ def edit_fleet(request: HttpRequest, pk: int) -> HttpResponse:
         "title": f"Celery fleet “{fleet}”",
         "description": kept if fleet.broker else "It was revoked. A broker's URL brings it back.",
         "submit": "Save",
-        "line": worker_line(_address(request), fleet),
+        "line": worker_line(own_address(request), fleet),
     }
     return _editor(request, form, page)
 
@@ -123,10 +123,6 @@ def _crumbs() -> list[tuple[str, str]]:
     return [("Agents", reverse("agents"))]
 
 
-def _address(request: HttpRequest) -> str:
-    return settings.ROTA_URL or request.build_absolute_uri("/").rstrip("/")
-
-
 def _to_paste(request: HttpRequest, token: str) -> dict[str, object]:
-    url = _address(request)
+    url = own_address(request)
     return {"line": agent_line(url, token), "is_plain": not url.startswith("https:")}

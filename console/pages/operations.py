@@ -37,6 +37,7 @@ def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     operation = get_object_or_404(Operation.objects.select_related("project"), pk=pk)
     context = page_with_jobs(operation) | runs.recent(request, operation)
+    context["trigger_urls"] = operation.tokens.select_related("user", "environment").order_by("pk")
     context["marks"] = marks.by_environment(operation)
     return render(request, "operations/operation.html", context)
 

@@ -27,7 +27,7 @@ def index(request: HttpRequest) -> HttpResponse:
         table=projects.ProjectTable,
         filters=DefinitionFilters,
         empty=_EMPTY,
-        additions={"New project": "project-new"},
+        additions={"Apply a file": "project-upload", "New project": "project-new"},
     )
 
 
