@@ -38,7 +38,8 @@ def restart(request: HttpRequest, pk: int) -> HttpResponse:
         "pauses": Target(run.job or run.operation, run.environment).pauses,
     }
     form = SpecForm(restarts.Restart, choices={"start": starts, "revision": revisions})
-    return dialogs.ask(request, form, act, wording, {"revision": next(iter(revisions))})
+    offered = {"revision": next(iter(revisions)), "start": request.GET.get("start")}
+    return dialogs.ask(request, form, act, wording, offered)
 
 
 @action
