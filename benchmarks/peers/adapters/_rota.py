@@ -2,18 +2,22 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import urllib.request
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import action
 from contract import Schedule, scratch
-from services import free_port, wait_until
+from services import count_rows, free_port, wait_until
 
 # Rota has an environment of its own: its libraries and the peers' do not fit in one.
 ROTA = [str(Path(__file__).parents[3] / part) for part in (".venv/bin/python", "manage.py")]
 PORT = free_port()
+URL = f"http://127.0.0.1:{PORT}"
+_headers = {"Content-Type": "application/json"}
 
 
 def _rota(*arguments: str, text: str | None = None) -> str:
@@ -39,7 +43,7 @@ def _definitions(triggers: dict[int, dict[str, str]]) -> dict[str, Any]:
 
 def _is_up() -> bool:
     try:
-        with urllib.request.urlopen(f"http://127.0.0.1:{PORT}/health") as answer:
+        with urllib.request.urlopen(f"{URL}/health") as answer:
             return bool(json.load(answer)["agent"])
     except OSError:
         return False
@@ -56,13 +60,20 @@ def start_on(database_url: str, schedules: list[Schedule]) -> None:
     subprocess.Popen([*ROTA, "serve", "--port", str(PORT), *options], stdout=subprocess.DEVNULL)
     if not wait_until(_is_up, 60):
         raise TimeoutError("rota serve did not come up")
+    _rota("createsuperuser", "--noinput", "--username=bench", "--email=")
+    _headers["Authorization"] = f"Bearer {_rota('token', 'create', 'bench').strip()}"
 
 
 def add(job_id: int) -> bool:
-    at_once = {"kind": "after_end", "delay": "1d"}
-    _rota("apply", "-", text=json.dumps(_definitions({job_id: at_once})))
+    """Through the API. An `after_end` trigger first fires when it is saved."""
+    body = json.dumps(_definitions({job_id: {"kind": "after_end", "delay": "1d"}})).encode()
+    urllib.request.urlopen(urllib.request.Request(f"{URL}/api/v1/apply", body, _headers)).close()
     return True
 
 
 def history() -> int:
-    return len(json.loads(_rota("runs", "--state=succeeded", "--limit=1000000", "--json")))
+    succeeded = "scheduling_run WHERE state = 'succeeded'"
+    if os.environ["ROTA_DATABASE_URL"]:
+        return count_rows(succeeded)
+    with closing(sqlite3.connect(scratch() / "rota/rota.sqlite3")) as database:
+        return int(database.execute(f"SELECT count(*) FROM {succeeded}").fetchone()[0])
