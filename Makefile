@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --disable-pip-version-check --editable
 
-.PHONY: run test lint
+.PHONY: run bench test lint
 
 # Options go in ARGS: make run ARGS="--port 8080"
 run: .venv/installed
@@ -15,6 +15,15 @@ test: lint
 	@sh .ci/system-packages
 	$(BIN)/pytest --numprocesses=auto
 	$(BIN)/pytest --numprocesses=auto --database=postgresql
+
+# The peers get an environment of their own: their libraries and Rota's do not fit in one.
+bench: .venv/installed .venv-bench/installed
+	.venv-bench/bin/python benchmarks/peers/compare.py $(ARGS)
+
+.venv-bench/installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/python -m pip install --quiet --quiet --requirement $<
+	@touch $@
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check
