@@ -71,7 +71,9 @@ def report(results: Results) -> None:
         small, large = (Case(f"rota_{database}", n, capacity=CAPACITY) for n in (10_000, 100_000))
         slowdown = results.figure(small) / results.figure(large)
         memory = " → ".join(f"{results.figure(case, 'RSS MiB'):.0f}" for case in (small, large))
-        table.add({"on": database, "time per run, 100,000 / 10,000": f"{slowdown:.2f}×", "MiB": memory})
+        table.add(
+            {"on": database, "time per run, 100,000 / 10,000": f"{slowdown:.2f}×", "MiB": memory}
+        )
     for case in (each for each in cases() if each.workload == "quiet"):
         columns = ("needle s", "insert to start s", "idle CPU %", "RSS MiB", "PSS MiB")
         table.add({"among 10,000": case.system} | {c: results.figure(case, c) for c in columns})
