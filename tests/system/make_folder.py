@@ -10,6 +10,7 @@ import tempfile
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import django
@@ -28,7 +29,8 @@ def make(target):
 
     clock = Clock()
     clock.now = datetime(2026, 3, 2, 8, 30, tzinfo=UTC)
-    with patch("scheduling.clock.now", lambda: clock.now), patch("getpass.getuser", lambda: "rota"):
+    user = SimpleNamespace(pw_name="rota")
+    with patch("scheduling.clock.now", lambda: clock.now), patch("pwd.getpwuid", lambda _: user):
         open_installation(create=True)
         sample.fill(clock)
     Process.objects.update(seen_at=clock.now, stopped=True)

@@ -40,12 +40,14 @@ def unsealed():
 
 def fill(clock):
     """Leaves the clock at 12:30, with every run ended. Returns the agent."""
+    team = _add_people(clock)
     channel = {"name": "on-call", "url": SEALED["channel"], "every_project": True}
     channels.save_channel(ChannelSpec.parse(channel), by=ADMIN)
     with patch.dict(os.environ, SAMPLE_SECRET=SEALED["TILL_TOKEN"]):
         _rota("apply", Path(__file__).with_name("sample.yaml"))
     _rota("deploy", "bakery", "--env", "Production")
-    _add_people(clock)
+    members.set_role(Project.objects.get(), team, Role.OPERATOR, by=ADMIN)
+    members.set_trust(Project.objects.get(), True, by=ADMIN)
     agents.add_agent(AgentSpec.parse({"name": "oven-1", "group": "ovens"}), by=ADMIN)
     agents.add_fleet(FleetSpec.parse({"name": "vans", "broker": SEALED["broker"]}), by=ADMIN)
     delete_jobs([make_job("deleted", project=Project.objects.get()).pk], by=ADMIN)
@@ -69,10 +71,10 @@ def _add_people(clock):
     )
     team = UserGroupSpec.parse({"name": "bakers", "members": ["baker"]})
     group = people.save_user_group(team, by=ADMIN)
-    members.set_role(Project.objects.get(), group, Role.OPERATOR, by=ADMIN)
     code = one_time_codes._generator(SEALED["factor"]).generate(clock.now.timestamp()).decode()
     second_factor.add_second_factor(baker, SEALED["factor"], code, by=ADMIN)
     tokens.create_token(admin, tokens.TokenSpec(name="pipeline"), by=ADMIN)
+    return group
 
 
 def _rota(*arguments):

@@ -13,7 +13,7 @@ agent_groups:
 queues:
   oven: {width: 2}
 alerts:
-  - {when: [failure, recovery], email: [ops@example.com], channels: [on-call], task: {}}
+  - {when: [failure, recovery], email: [ops@example.com], channels: [on-call], task: {users: [admin], groups: [bakers]}}
 calendars:
   trading: {country: GB, subdivision: ENG, holidays: [2026-12-31]}
 

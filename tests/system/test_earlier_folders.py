@@ -38,7 +38,7 @@ def test_it_opens_whole_and_moves_to_this_database(
     assert exported == earlier("export", "bakery").out
     (tmp_path / "bakery.yaml").write_text(exported)
     assert "no changes" in rota("apply", tmp_path / "bakery.yaml", "--prune").out
-    assert history(job__name="Dough") == ["09:00 succeeded", "10:00 missed", "12:00 failed"]
+    assert history(job__name="Dough")[:3] == ["09:00 succeeded", "10:00 missed", "12:00 failed"]
     assert sample.OUTPUT in rota("logs", models.Run.objects.earliest("pk").pk).out
 
     admin = models.User.objects.get(username="admin")

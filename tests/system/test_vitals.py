@@ -64,7 +64,7 @@ def test_health_fails_while_the_database_can_only_be_read(visitor, clock):
     web.arrive(clock.now)
     is_sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:
-        with pytest.raises(DatabaseError, match="read.?only"), transaction.atomic():
+        with pytest.raises(DatabaseError, match=r"read.?only"), transaction.atomic():
             cursor.execute("PRAGMA query_only = 1" if is_sqlite else "SET TRANSACTION READ ONLY")
             web.beat(clock.now)
         cursor.execute("PRAGMA query_only = 0" if is_sqlite else "SELECT 1")
