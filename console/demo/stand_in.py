@@ -78,7 +78,7 @@ class _Performance:
             self._printed += len(line.encode()) + 1
         result.exit_code = int(scene.fails) if step.kind == "command" else None
         if scene.fails:
-            result.state, result.reason = "failed", "It exited with code 1."
+            result.state, result.reason = "failed", "The command exited with code 1."
             self.report.reason_code = "failed"
             self.report.reason = f"Step “{step.name}” failed. {result.reason}"
 

@@ -55,11 +55,12 @@ def tell(days: int) -> None:
         finance = Project.objects.get(name="finance")
         deploy(finance, Environment.objects.get(name="Production"), by=by)
 
+        past.go_to(now - 9 * _DAY)
+        reason = "The new wording is being reviewed"
+        switch_off(Job.objects.get(name="Invoice reminders"), by=by, reason=reason)
         past.go_to(night - 11 * _HOUR)
         _apply("warehouse", by, {"default: 500": "default: 5000"})
         _apply("finance", by, {"within 0.05": "within 0.01", '"16:30"': '"16:45"'})
-        reason = "The new wording is being reviewed"
-        switch_off(Job.objects.get(name="Invoice reminders"), by=by, reason=reason)
         past.go_to(now)
     _apply("monitoring", by)
     User.objects.update(is_superuser=False, is_staff=False)

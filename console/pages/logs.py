@@ -1,40 +1,45 @@
-"""A run's output: in pieces for its page, and whole as a file."""
+"""A run's output: in pages for the browser, searched, and whole as a file."""
 
-from django.db.models import Max, Min
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
+from console.output.escapes import Span
+from console.output.lines import Line
+from console.output.reader import MOST_FOUND, Page, Reader
 from console.pages.requests import number
-from scheduling.engine.logs import Log, read_log
+from scheduling.engine.logs import read_log
 from scheduling.models import Attempt, Run
 
-# As much as a browser lays out without a pause.
-PIECE_BYTES = 2**18
+LONGEST_SEARCH = 200
 
 
 def piece(request: HttpRequest, pk: int, nth: int | None = None) -> HttpResponse:
-    """The end of the output, what follows `after`, or what comes just `before`.
+    """The last lines, or those `after`, `before` or `around` a position, or where to `find` a text.
 
     `?step=` keeps the output of one step, counted from 1.
     """
     # The run is read first: once it has ended, all of its output is there to be read.
     run = get_object_or_404(Run, pk=pk)
     attempt = (run.attempts.filter(number=nth) if nth else run.attempts).order_by("number").last()
-    log = Log([], 0, 0)
-    if attempt:
-        # A position means nothing in another attempt.
-        asked = request.GET if number(request.GET.get("attempt")) == attempt.pk else {}
-        after, before = number(asked.get("after")) or 0, number(asked.get("before"))
-        if not (step := number(request.GET.get("step"))):
-            log = read_log(attempt.pk, after=after, before=before, last=PIECE_BYTES)
-        else:
-            log = _of_step(attempt, step - 1, after, before)
+    step = number(request.GET.get("step"))
+    reader = Reader(attempt.pk if attempt else 0, step - 1 if step else None)
+    if text := request.GET.get("find"):
+        if len(text) > LONGEST_SEARCH:
+            refusal = f"Search for at most {LONGEST_SEARCH} characters."
+            return JsonResponse({"error": refusal}, status=400)
+        found = reader.find(text)
+        return JsonResponse({"found": found[:MOST_FOUND], "has_more": len(found) > MOST_FOUND})
+    # A position means nothing in another attempt.
+    is_same = attempt and number(request.GET.get("attempt")) in (None, attempt.number)
+    page = _page(reader, request) if is_same else reader.before()
     return JsonResponse(
         {
-            "attempt": attempt.pk if attempt else None,
-            "text": log.text,
-            "start": log.start,
-            "end": log.end,
+            **page._asdict(),
+            "lines": [_plain(*each) for each in page.lines],
+            "attempt": attempt.number if attempt else None,
             "ended": not run.is_live,
             "when_empty": _why_empty(run, attempt),
         }
@@ -50,15 +55,19 @@ def download(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _of_step(attempt: Attempt, index: int, after: int, before: int | None) -> Log:
-    span = attempt.chunks.filter(step=index).aggregate(first=Min("position"), last=Max("position"))
-    if span["first"] is None:
-        return Log([], 0, 0)
-    after, before = max(after, span["first"]), min(before or span["last"] + 1, span["last"] + 1)
-    log = read_log(attempt.pk, after=after, before=before, last=PIECE_BYTES)
-    # Steps that run side by side print between each other's lines.
-    pieces = [piece for piece in log.pieces if piece.step == index]
-    return Log(pieces, log.start if log.start > span["first"] else 0, log.end)
+def _page(reader: Reader, request: HttpRequest) -> Page:
+    for name, read in (("after", reader.after), ("around", reader.around)):
+        if (position := number(request.GET.get(name))) is not None:
+            return read(position)
+    return reader.before(number(request.GET.get("before")))
+
+
+def _plain(line: Line, spans: list[Span]) -> dict[str, Any]:
+    return {
+        "position": line.position,
+        "at": f"{timezone.localtime(line.at):%Y-%m-%d %H:%M:%S %Z}",
+        "spans": [(text, *style) for text, style in spans],
+    }
 
 
 def _why_empty(run: Run, attempt: Attempt | None) -> str:

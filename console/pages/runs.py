@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -6,17 +7,23 @@ from django.urls import reverse
 from django.utils import timezone
 
 from console.lists import Empty, Listing
+from console.output.escapes import visible
+from console.output.reader import Reader
 from console.pages.acting import Question, action, confirm, toast
 from console.pages.headings import crumbs_to
 from console.pages.requests import actor, number
+from console.pages.run_changes import since_last_success
 from console.pages.sections import show_list
 from console.tables import common, runs
 from scheduling.actions import runs as actions
+from scheduling.engine.resuming import FAULTS, stopped_at
 from scheduling.messages import STOP_GRACE, StepResult
-from scheduling.models import Job, Operation, Run
+from scheduling.models import Attempt, Job, Operation, Run
+from scheduling.specs.steps import Step
 
 _EMPTY = Empty("queue-list", "No runs yet", "Each run appears here as it falls due or is started.")
 _RECENT = 15
+_LAST_WORDS = 3
 
 
 def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
@@ -71,11 +78,22 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "steps": [(step, results.get(step.name, unreached)) for step in steps],
         "shown_step": steps[shown - 1] if shown and shown <= len(steps) else None,
         "step_number": shown,
+        "stopped": _where_it_stopped(run, steps, attempts[-1]) if attempts else None,
+        "went_wrong": run.state in FAULTS,
+        "changes": since_last_success(run, attempt) if attempt else None,
         "children": list(run.children.filter(parent_attempt=attempt)) if attempt else [],
         "restarts": run.operation.runs.filter(pk__gt=run.pk, restart_of=run).order_by("pk"),
         "due_elsewhere": run.timezone != timezone.get_current_timezone_name(),
     }
     return render(request, "runs/run.html", context)
+
+
+def _where_it_stopped(run: Run, steps: Sequence[Step], last: Attempt) -> dict[str, Any] | None:
+    if (index := stopped_at(run.state, steps, last.steps, run.settled.done)) is None:
+        return None
+    printed = (visible(line.text) for line, _ in Reader(last.pk, index).before().lines)
+    last_words = [text for text in printed if text.strip()][-_LAST_WORDS:]
+    return {"number": index + 1, "result": last.steps[index], "last_words": last_words}
 
 
 @action

@@ -50,15 +50,15 @@ def read_log(
         "position", "step", "at", "data"
     ):
         if position > end:
-            pieces.append(Piece(step, at, _left_out(position - end)))
+            pieces.append(Piece(step, at, left_out(position - end)))
         pieces.append(Piece(step, at, bytes(data).decode()))
         end = position + len(data)
     if pieces and before is not None and before > end:
-        pieces.append(Piece(pieces[-1].step, pieces[-1].at, _left_out(before - end)))
+        pieces.append(Piece(pieces[-1].step, pieces[-1].at, left_out(before - end)))
     return Log(pieces, after, end)
 
 
-def _left_out(size: int) -> str:
+def left_out(size: int) -> str:
     return f"\n[{size:,} bytes of output left out]\n"
 
 
