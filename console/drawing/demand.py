@@ -50,6 +50,7 @@ def chart_of(pool: Pool, play: Play) -> DemandChart:
         layers={
             "planned": area(min(column.peak, slots) for column in columns),
             "busy": area(min(column.mean, slots) for column in columns),
-            "bad": area((column.peak for column in columns), floor=slots),
+            "crowded": area((column.peak for column in columns), floor=slots),
+            "bad": area((column.mean for column in columns), floor=slots),
         },
     )

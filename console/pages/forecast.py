@@ -33,7 +33,7 @@ def show(request: HttpRequest) -> HttpResponse:
         "title": "Forecast",
         "description": "The coming week, if each job takes as long as it usually does.",
         "has_jobs": bool(own),
-        "horizon": moment_of(int(play.horizon)),
+        "horizon": moment_of(int(play.horizon)).replace(second=0),
         "reach": roughly(play.horizon - play.start) if play.horizon < play.end else "",
         "runs": sum(seen is None or run.work.project_id in seen for run in play.runs),
         "late": late,

@@ -14,7 +14,7 @@ from scheduling.forecast.advice import advise
 from scheduling.forecast.drafts import Draft
 from scheduling.forecast.troubles import Wording, fate_of, roughly
 from scheduling.forecast.workload import read_workload
-from scheduling.models import Environment, Job, Project
+from scheduling.models import Environment, Job, Project, Schedule
 from scheduling.recurrence import zone
 from scheduling.recurrence.moved import timing_of
 from scheduling.recurrence.units import moment_of
@@ -47,6 +47,19 @@ def within(project: Project, by: Actor, job: Job | None = None) -> Preview:
         terms = Terms.of_schedule(find(project.schedules.all(), typed.get("schedule", "")))
         operation = find(project.operations.all(), typed.get("operation", ""))
         return Draft(project, operation, _environment(typed), terms, _request(typed), job)
+
+    return _advice(read, by)
+
+
+def on_schedule(schedule: Schedule, by: Actor) -> Preview:
+    """A job's times are edited in its schedule. It is for a schedule with just one."""
+
+    def read(typed: Typed) -> Draft:
+        if len(jobs := schedule.jobs.all()[:2]) != 1:
+            raise Invalid.at(message="The schedule has no job, or several.")
+        job = jobs[0]
+        terms = outlook.draft_terms(typed, job.project, schedule, clock.now())
+        return Draft(job.project, job.operation, job.environment, terms, job.spec, job)
 
     return _advice(read, by)
 

@@ -61,6 +61,7 @@ def show(request: HttpRequest) -> HttpResponse:
         "groupings": GROUPINGS,
         "groups": sorted((name, size) for name, size in sizes.items() if name),
         "chosen": {"span": span, "by": grouping, "in": only, "q": search},
+        "kind": GROUPINGS[grouping].lower(),
         "ungrouped": "No queue" if grouping == "queue" else "Not deployed",
         "start": middle - half,
         "end": middle + half,

@@ -63,9 +63,9 @@ def _line(job: Job, finding: why.Finding) -> Line:
         links["See the run"] = reverse("run", args=[finding.run_id])
     if finding.pause_id:
         links["See the pause"] = reverse("pause", args=[finding.pause_id])
-    if finding.at and finding.code in ("not_due", "moved", "more"):
-        label = "Nearest time" if finding.code == "not_due" else "Go to that time"
-        links[label] = f"?at={finding.at.astimezone(zone('UTC')):%Y-%m-%dT%H:%M:%SZ}"
+    if finding.see_at:
+        label = "Go to that time" if finding.code in ("moved", "more") else "Nearest time"
+        links[label] = f"?at={finding.see_at.astimezone(zone('UTC')):%Y-%m-%dT%H:%M:%SZ}"
     if finding.fix and (remedy := _remedies(job).get(finding.code)):
         label, route, *arguments = remedy
         if None not in arguments and allowed(route, job):

@@ -49,7 +49,7 @@ def _free_time(play: Play, run: Played) -> float | None:
     """The next quarter hour at which it would find room in its lane, its queue and its group."""
     draft = run.work
     pool = play.pools[draft.agent_group_id]
-    if run.behind is draft or not pool.can_serve(draft):  # another time would not help
+    if run.is_behind_itself or not pool.can_serve(draft):  # another time would not help
         return None
     first = (run.due // _QUARTER + 1) * _QUARTER
     quarters = max(0, int(-(-(play.horizon - first) // _QUARTER)))

@@ -45,7 +45,7 @@ class Draft(NamedTuple):
             agent_id=capacity.agent_for(place.pinned_agent_id, place.on_primary),
             queue=QueueKey.of(queue, project_id, environment.pk) if queue else None,
             overlap=spec.overlap if spec else "forbid",
-            priority=PRIORITIES.get(request.priority or (spec and spec.priority), 0),
+            priority=PRIORITIES.get(request.priority or (spec.priority if spec else None), 0),
             deadline=request.starting_deadline or (spec.starting_deadline if spec else None),
             timing_json=timing.to_json(),
         )

@@ -28,10 +28,10 @@ class Gate:
         lanes: dict[tuple[int, int], Lane] = defaultdict(Lane)
         lines = _Lines(widths)
         # The run that a newcomer to each lane or queue finds there.
-        ahead: dict[Hashable, Work] = {}
+        ahead: dict[Hashable, Played] = {}
         for run in self.admitted:
             lanes[run.work.lane].enter(run.as_live())
-            ahead[run.work.lane] = ahead[run.work.queue] = run.work
+            ahead[run.work.lane] = ahead[run.work.queue] = run
             if run.work.queue:
                 lines[run.work.queue].enter(run.id, run.work.project_id)
         for run in free:
@@ -56,7 +56,7 @@ class Gate:
             behind = ahead.get(work.queue if cause == Cause.QUEUE else key)
             if "admitted" in decision:
                 run.is_admitted = True
-                ahead[key] = ahead[work.queue] = work
+                ahead[key] = ahead[work.queue] = run
                 if line:
                     line.enter(run.id, work.project_id)
                 yield run
@@ -75,7 +75,7 @@ class Gate:
             lanes[key].make_way(newcomer.as_live(), waiting)
             for run in (*self.admitted, *free):
                 if run.id in lanes[key].replaced and not run.is_dropped:
-                    run.is_dropped, run.cause, run.behind = True, Cause.REPLACED, newcomer.work
+                    run.is_dropped, run.cause, run.behind = True, Cause.REPLACED, newcomer
                     yield run
 
 

@@ -153,6 +153,8 @@ class Play:
 
     def _begin(self, run: Played, start: float, end: float) -> None:
         run.start, run.end = start, end
+        if run.live:
+            run.live.started_at = EPOCH + timedelta(0, start)
         pool = self.pools[run.work.agent_group_id]
         pool.occupy(run.work)
         self._busy_pools.add(pool)

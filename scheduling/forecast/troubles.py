@@ -56,7 +56,7 @@ class Wording:
         self, play: Play, runs: Iterable[Played], project_ids: Collection[int] | None
     ) -> None:
         self._play = play
-        works = {work for run in runs for work in (run.work, run.behind) if work}
+        works = {each.work for run in runs for each in (run, run.behind) if each}
         seen = [w for w in works if project_ids is None or w.project_id in project_ids]
         ids = sql.each({work.job_id for work in seen if work.job_id})
         self.jobs = Job.with_deleted.select_related("project").in_bulk(ids)
@@ -67,6 +67,9 @@ class Wording:
         group = f"“{pool.capacity.group}”"
         match run.cause:
             case Cause.OVERLAP:
+                start = run.behind.start if run.behind else None
+                if start is None or start > run.due:
+                    return f"{ahead} will still be waiting for a slot in {group}"
                 return f"{ahead} will still be under way"
             case Cause.DEADLINE:
                 limit = f" of {format_duration(work.deadline)}" if work.deadline else ""
@@ -83,12 +86,12 @@ class Wording:
                 return _paused(run.pause, is_superseded=run.cause == Cause.SUPERSEDED)
         if work.agent_id:
             return f"the one agent of {group} that may run it will be full"
-        return f"{group} will have no slot free for it, of {pool.slots}"
+        return f"the agent group {group} will have no free slot for it"
 
     def _ahead(self, run: Played) -> str:
-        if run.behind is run.work:
+        if run.is_behind_itself:
             return "its previous run"
-        job = self.jobs.get(run.behind.job_id) if run.behind else None
+        job = self.jobs.get(run.behind.work.job_id) if run.behind else None
         return f"a run of “{job}”" if job else "another run"
 
 

@@ -65,11 +65,15 @@ class Played:
     # What it was first held up by or, if it is dropped, what it came to grief by.
     cause: Cause | None = None
     is_dropped: bool = False
-    behind: Work | None = None
+    behind: "Played | None" = None
     pause: Pause | None = None
     live: LiveRun | None = None
 
-    def held_up(self, cause: Cause, behind: Work | None = None) -> None:
+    @property
+    def is_behind_itself(self) -> bool:
+        return self.behind is not None and self.behind.work is self.work
+
+    def held_up(self, cause: Cause, behind: "Played | None" = None) -> None:
         if self.cause is None:
             self.cause, self.behind = cause, behind
 
@@ -91,7 +95,7 @@ class Played:
                 copy=self.copy,
                 due_at=due,
                 start_by=due + work.deadline if work.deadline else None,
-                started_at=None,
+                started_at=None if self.start is None else EPOCH + timedelta(0, self.start),
                 reason_code="",
                 reason="",
                 project_id=work.project_id,

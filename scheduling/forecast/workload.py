@@ -67,8 +67,8 @@ def read_workload(now: datetime) -> Workload:
     for pk, group_id, slots in Agent.objects.working(now).values_list("pk", "group", "capacity"):
         capacities[group_id].agents[pk] = slots
     queues = Queue.objects.values_list("pk", "width", "name", "project", "environment")
-    keys = {pk: QueueKey(*key) for pk, _, *key in queues}
-    workload = Workload(capacities, {keys[pk]: width for pk, width, *_ in queues})
+    keys = {row[0]: QueueKey(*row[2:]) for row in queues}
+    workload = Workload(capacities, {keys[row[0]]: row[1] for row in queues})
     _read_jobs(workload)
     _read_live(workload, keys)
     for follower in read_followers(Job.objects.all()):
@@ -129,7 +129,7 @@ def _read_live(workload: Workload, queues: dict[int, QueueKey]) -> None:
     columns = live.order_by("state", "pk").values_list(
         "pk", "admitted", "pinned_agent", "on_primary"
     )
-    extras = {pk: rest for pk, *rest in columns[:_MOST_LIVE]}
+    extras = {row[0]: row[1:] for row in columns[:_MOST_LIVE]}
     runs = read_live(live.filter(pk__in=sql.each(extras)))
     jobless = {run.operation_id for run in runs if run.job_id not in workload.jobs}
     usual = usual_durations_of_operations(jobless)

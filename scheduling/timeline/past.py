@@ -23,14 +23,15 @@ def past_bars(job_ids: Collection[int], axis: Axis, now: datetime) -> dict[int, 
     early = start - _LOOK_BACK
     unended = Q(finished_at__gte=start) | Q(finished_at=None)
     before = scheduled_runs().filter(job=OuterRef("pk"), due_at__lt=early).order_by("-due_at")
-    last_before = Job.objects.filter(pk__in=job_ids).values(run=Subquery(before.values("pk")[:1]))
+    latest = Job.objects.filter(pk__in=job_ids).values_list(Subquery(before.values("pk")[:1]))
+    last_before = [pk for (pk,) in latest if pk]
     running = Run.objects.filter(state=RunState.RUNNING, origin__in=FROM_SCHEDULE).values("pk")
     sources = (
         scheduled_runs().filter(unended, job__in=job_ids, due_at__range=(early, end)),
         unscheduled_runs().filter(unended, job__in=job_ids),
         Run.objects.filter(unended, pk__in=last_before),
         Run.objects.filter(pk__in=running, job__in=job_ids, due_at__lt=early).exclude(
-            pk__in=last_before.filter(run__isnull=False)
+            pk__in=last_before
         ),
     )
     begins = Coalesce("started_at", "due_at")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Case, F, QuerySet, TextField, Value, When
 from django.db.models.functions import Concat
@@ -30,7 +30,7 @@ class Row(NamedTuple):
     usual: timedelta | None
 
 
-def grouped(jobs: QuerySet[Job], grouping: str) -> QuerySet[Job]:
+def grouped(jobs: QuerySet[Job], grouping: str) -> QuerySet[Any]:
     """In order, each with the name of its group as `heading`, or None if it is in none."""
     if grouping == "queue":
         own = Concat(

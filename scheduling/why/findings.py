@@ -22,6 +22,8 @@ class Finding:
     fix: str = ""
     # The time that it is about.
     at: datetime | None = None
+    # Another time that is worth asking about.
+    see_at: datetime | None = None
     run_id: int | None = None
     pause_id: int | None = None
 
@@ -51,7 +53,7 @@ def of_run(run: Run, zone_name: str) -> Finding:
     status: Status = "ok" if run.state == RunState.SUCCEEDED else "problem"
     title = RunState(run.state).label
     return Finding(
-        run.state, "note" if run.is_live else status, title, text, fix, run.due_at, run.pk
+        run.state, "note" if run.is_live else status, title, text, fix, run.due_at, run_id=run.pk
     )
 
 
@@ -76,4 +78,4 @@ def of_single_time(change: Pause, zone_name: str) -> Finding:
     reason = f" ({change.reason})" if change.reason else ""
     text = f"The time {written(change.starts_at, zone_name)} was {deed} by {change.by}{reason}."
     title = "Moved by hand" if change.moved_to else "Skipped by hand"
-    return Finding(code, "note", title, text, at=change.moved_to or change.starts_at)
+    return Finding(code, "note", title, text, at=change.starts_at, see_at=change.moved_to)

@@ -50,4 +50,4 @@ def not_due(plan: Plan, first: datetime, last: datetime) -> Finding:
         ]
         nearest.append(following.at)
     at = min(nearest, key=lambda time: abs(time - first), default=None)
-    return replace(finding, text=" ".join(sentences), at=at)
+    return replace(finding, text=" ".join(sentences), see_at=at)

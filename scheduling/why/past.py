@@ -56,7 +56,7 @@ def explain(job: Job, period: Period, now: datetime) -> list[Finding]:
         found = [*_changeover(job, terms, period, zone), *found]
     if ends:
         text = f"The job has more times from {written(cut, zone)} on."
-        found.append(Finding("more", "note", "And more", text, "Ask about one of them.", cut))
+        found.append(Finding("more", "note", "And more", text, see_at=cut))
     return found
 
 
