@@ -36,6 +36,7 @@ from console.api import (
     tasks,
     triggers,
     values,
+    why,
 )
 from console.api.bodies import BodyParser, refusal
 from console.api.errors import Failure, answer_to, failure
@@ -50,6 +51,7 @@ _NOUNS = (
     schedules,
     calendars,
     jobs,
+    why,
     starting,
     runs,
     triggers,

@@ -17,6 +17,7 @@ from tests.access.test_routes import HIDDEN, guarded_routes, world  # noqa: F401
 from tests.api.support import Api
 
 EXEMPT = {
+    "A drawing": "timeline forecast",
     "Part of a page's frame, or a view of what other endpoints give": """
         home banner api-reference tasks-count jobs-unscheduled
         project-changes operation-changes schedule-changes calendar-changes job-changes
