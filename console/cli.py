@@ -18,6 +18,7 @@ Run the service
   agents           add, list and revoke private agents and Celery fleets
   createsuperuser  add an administrator
   changepassword   change a user's password
+  token            create, list and revoke a user's API tokens
   unlock           forget a user's failed sign-ins, or second factor
   upgrade          create or upgrade the database, and do nothing else
   backup, restore  save the installation to a file; fill an empty one from it
@@ -26,6 +27,7 @@ Run the service
 Definitions
   apply            create or change a project from a YAML or JSON file
   export           write a project as YAML or JSON
+  schema           print the JSON Schema of such a file
   import-crontab   create paused jobs from a crontab
   deploy           deploy or promote changes to an environment
   rollback         return an environment to an earlier release
