@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from console.forms import SpecForm
 from console.lists import Empty
-from console.pages import editing, outlook, queries
+from console.pages import editing, job_advice, outlook, queries
 from console.pages.assignments import page_with_jobs
 from console.pages.requests import actor, chosen
 from console.pages.sections import in_a_project, show_list
@@ -73,6 +73,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         ),
         page=editing.changing(schedule),
         preview=outlook.preview(schedule.project, schedule),
+        advice=job_advice.on_schedule(schedule, actor(request)),
         trial=queries.trial(schedule.project, schedule, by=actor(request)),
     )
 
