@@ -2,6 +2,8 @@ from typing import Any
 
 from django.apps import AppConfig
 from django.conf import settings
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 
 
@@ -10,6 +12,15 @@ class SchedulingConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(_create_first_rows, sender=self)
+        connection_created.connect(_watch_connection)
+
+
+def _watch_connection(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    if connection.vendor == "postgresql":
+        from scheduling import lifeline  # it loads psycopg
+
+        with connection.wrap_database_errors:
+            lifeline.watch(connection.connection, connection.get_connection_params())
 
 
 def _create_first_rows(**_: Any) -> None:

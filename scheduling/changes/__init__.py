@@ -43,17 +43,19 @@ class Listener:
         os.close(self._woken)
 
     def wait(self, timeout: float) -> set[Topic]:
-        """Blocks until something is announced, `wake` is called or `timeout` seconds pass."""
+        """Blocks until something is announced, `wake` is called or `timeout` seconds pass.
+
+        It may also return sooner, with nothing.
+        """
+        timeout = min(timeout, self._subscription.longest_wait)
         with selectors.PollSelector() as selector:
             selector.register(self._woken, selectors.EVENT_READ)
-            if (descriptor := self._subscription.descriptor) is None:
-                timeout = min(timeout, 1)
-            else:
+            if (descriptor := self._subscription.descriptor) is not None:
                 selector.register(descriptor, selectors.EVENT_READ)
             ready = {key.fd for key, _ in selector.select(max(timeout, 0))}
         if self._woken in ready:
             os.read(self._woken, 4_096)
-        return self._subscription.drain() if descriptor is None or descriptor in ready else set()
+        return self._subscription.drain()
 
     def wake(self) -> None:
         """Ends a `wait`. Safe in another thread or a signal handler."""

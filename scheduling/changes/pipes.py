@@ -45,6 +45,8 @@ def _write_to(pipe: Path, message: bytes) -> None:
 
 
 class Subscription:
+    longest_wait = float("inf")
+
     def __init__(self, topics: frozenset[Topic]) -> None:
         self._topics = topics
         self._pipe = _folder() / f"{uuid.uuid4().hex}.{''.join(_LETTERS[t] for t in topics)}"
