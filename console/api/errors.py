@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import AuthenticationError, HttpError
 from pydantic import BaseModel, Field
 
+from scheduling import outage
 from scheduling.actions.actor import Denied, Unseen
 from scheduling.actions.versions import Outdated
 from scheduling.shapes import Invalid, Problem
@@ -75,5 +76,5 @@ def answer_to(request: HttpRequest, error: BaseException) -> HttpResponse:
             return failure(400, "The request has too many parts, or text that is not Unicode.")
     _log.error("The API failed at %s", getattr(request.resolver_match, "route", ""), exc_info=error)
     if isinstance(error, OperationalError):
-        return failure(503, "The database is not answering. Try again.")
+        return failure(503, outage.describe(error))
     return failure(500, "The fault is Rota's, and is in the service's log.")

@@ -1,5 +1,10 @@
+import sys
+
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+
+from scheduling import outage
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -20,6 +25,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(error := sys.exception(), OperationalError):  # Django calls it while handling
+        return _page(503, "The database cannot be used", outage.describe(error))
     return _page(500, "Something went wrong", "The fault is Rota's, and is in the service's log.")
 
 
