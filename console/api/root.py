@@ -35,6 +35,7 @@ from console.api import (
     starting,
     tasks,
     triggers,
+    troubles,
     values,
     why,
 )
@@ -55,6 +56,7 @@ _NOUNS = (
     starting,
     runs,
     triggers,
+    troubles,
     pauses,
     queues,
     values,

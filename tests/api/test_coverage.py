@@ -19,11 +19,12 @@ from tests.api.support import Api
 EXEMPT = {
     "A drawing": "timeline forecast",
     "Part of a page's frame, or a view of what other endpoints give": """
-        home banner api-reference tasks-count jobs-unscheduled
+        banner search system api-reference tasks-count jobs-unscheduled
         project-changes operation-changes schedule-changes calendar-changes job-changes
         queue-changes environment-changes agent-group-changes user-changes user-group-changes
     """,
-    "Deletes jobs one by one, as DELETE does": "jobs-delete",
+    "Does to several jobs what an endpoint does to one": "jobs-delete jobs-enable jobs-disable jobs-run",
+    "Only for how pages look": "account-zone",
     "A token must not take over its account, or make what outlives it": """
         sign-out account-password account-factor account-factor-codes account-factor-remove
         tokens token-new project-feed

@@ -106,11 +106,14 @@ def test_a_run_is_started_read_and_recovered(api, agent):
     assert len(api(f"POST /jobs/{job.pk}/backfill", days)["run_ids"]) == 24
 
 
-def test_a_task_is_taken_and_resolved(api, agent, clock):
+def test_a_failure_is_acknowledged_and_its_task_resolved(api, agent, clock):
     make_job()
     clock.set("09:00")
     agent.work("failed", reason="exit 1")
     notice(clock.now)
+    [trouble] = api("GET /troubles")["items"]
+    api(f"POST /troubles/{trouble['id']}/acknowledge")
+    assert api("GET /troubles")["items"] == [trouble | {"acknowledged_by": "ada"}]
     url = f"/tasks/{api('GET /tasks')['items'][0]['id']}"
     api(f"POST {url}/take")
     api(f"POST {url}/comments", {"comment": "looking"})

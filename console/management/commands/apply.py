@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from console.access.rules import rule_for
 from console.management.portable import PortableCommand
 from scheduling.files.document import Document
 from scheduling.files.project_file import ProjectFile
@@ -26,6 +27,7 @@ class Command(PortableCommand):
         )
 
     def handle(self, *, file: str, dry_run: bool, prune: bool, **_: Any) -> None:
+        rule_for("project-upload").enforce(self.by, {}, {})
         document = Document.decode(*self.caller.read(file))
         with document.locating():
             with reading_from(self.caller.environ):
