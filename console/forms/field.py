@@ -63,7 +63,8 @@ class Field:
 
     @property
     def folded(self) -> bool:
-        return self.slot.hint.advanced or self.name in self.form.folded
+        hint = self.slot.hint
+        return hint.advanced or bool(hint.heading) or self.name in self.form.folded
 
     @property
     def on_change(self) -> str:

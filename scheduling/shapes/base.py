@@ -16,6 +16,8 @@ class Hint:
     labels: Mapping[Any, str] | None = None
     placeholder: str = ""
     advanced: bool = False
+    # Folds it away like `advanced`, with the other fields that have this heading.
+    heading: str = ""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from scheduling.recurrence.fields import ONE_OR_MANY, TimeOfDay
 from scheduling.shapes import Duration, Hint, Name, Spec, Text
+from scheduling.specs.headings import Heading
 from scheduling.specs.steps.email import check_address, split_addresses
 
 Outcome = Literal["failure", "recovery", "success", "timeout", "lost_agent", "missed"]
@@ -89,13 +90,13 @@ class JobAlerts(Spec):
     alerts: AlertRules = Field(
         (), title="Alerts", description="They replace the project's for the events that they name."
     )
-    mail_output_to: Annotated[_Addresses, Hint(widget="lines", advanced=True)] = Field(
+    mail_output_to: Annotated[_Addresses, Hint(widget="lines", heading=Heading.OUTCOME)] = Field(
         (),
         title="Mail any output to",
         description="One address per line. A run that prints nothing sends nothing.",
         max_length=100,
     )
-    pause_after_failures: Annotated[Count | None, Hint(advanced=True)] = Field(
+    pause_after_failures: Annotated[Count | None, Hint(heading=Heading.OUTCOME)] = Field(
         None, title="Switch off after failures in a row"
     )
 

@@ -6,6 +6,7 @@ from scheduling.shapes import Hint, Name, Text, blame
 from scheduling.specs.alerts import JobAlerts
 from scheduling.specs.chain import Chain
 from scheduling.specs.deadline import StartingDeadline
+from scheduling.specs.headings import Heading
 from scheduling.specs.named import Named
 from scheduling.specs.placement import Placement
 from scheduling.specs.queues import Priority, QueueName
@@ -23,34 +24,34 @@ class RunRequest(Placement):
 
     profile: Name | None = Field(None, title="Override profile")
     values: Values = Field({}, title="Values", description="For the operation's settings.")
-    after: Annotated[Chain | None, Hint(advanced=True)] = Field(
+    after: Annotated[Chain | None, Hint(heading=Heading.STARTING)] = Field(
         None, title="Start after", description="With a schedule, or in place of one."
     )
     business_date: Annotated[
-        Literal["due", "previous_business_day"], Hint(labels=_BUSINESS_DATES, advanced=True)
+        Literal["due", "previous_business_day"], Hint(labels=_BUSINESS_DATES, heading=Heading.WORK)
     ] = Field("due", title="Business date")
-    arguments: Annotated[tuple[Text, ...], Hint(widget="lines", advanced=True)] = Field(
+    arguments: Annotated[tuple[Text, ...], Hint(widget="lines", heading=Heading.WORK)] = Field(
         (),
         title="Arguments",
         description='One per line. Command steps receive them as "$@".',
         max_length=1_000,
     )
-    missed: Annotated[Literal["none", "latest", "all"], Hint(labels=_MISSED, advanced=True)] = (
-        Field(
-            "latest",
-            title="Missed times",
-            description="After an absence of the scheduler or of agents.",
-        )
+    missed: Annotated[
+        Literal["none", "latest", "all"], Hint(labels=_MISSED, heading=Heading.STARTING)
+    ] = Field(
+        "latest",
+        title="Missed times",
+        description="After an absence of the scheduler or of agents.",
     )
     starting_deadline: StartingDeadline | None = Field(
         None,
         title="Wait for the previous run",
         description="How long a run may wait before it is skipped. Left blank, as its operation.",
     )
-    queue: Annotated[QueueName | None, Hint(advanced=True)] = Field(
+    queue: Annotated[QueueName | None, Hint(heading=Heading.STARTING)] = Field(
         None, title="Queue", description="Left blank, as its operation."
     )
-    priority: Annotated[Priority | None, Hint(advanced=True)] = Field(
+    priority: Annotated[Priority | None, Hint(heading=Heading.STARTING)] = Field(
         None, title="Priority", description="Left blank, as its operation."
     )
 

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from scheduling.recurrence import Spacing
 from scheduling.shapes import Duration, Hint, Name, Path, Problem, Spec, blame, suggestion
 from scheduling.specs.deadline import Limit, StartingDeadline
+from scheduling.specs.headings import Heading
 from scheduling.specs.named import Named
 from scheduling.specs.names import ValueName
 from scheduling.specs.placement import Placement
@@ -41,43 +42,45 @@ class OperationSpec(Placement, Named):
         {}, title="Settings", description="Steps get them by name.", max_length=200
     )
     profiles: dict[Name, Profile] = Field({}, title="Override profiles", max_length=200)
-    stages: Annotated[dict[Name, Stage], Hint(advanced=True)] = Field(
+    stages: Annotated[dict[Name, Stage], Hint(heading=Heading.WORK)] = Field(
         {}, title="Stages", description="A stage that is not listed runs 4 steps at a time."
     )
-    data_window: Annotated[bool, Hint(advanced=True)] = Field(
+    data_window: Annotated[bool, Hint(heading=Heading.WORK)] = Field(
         False,
         title="Loads a window of data",
         description=f"Each run goes on from the last. Needs the date setting {HISTORY_START}.",
     )
-    timeout: Annotated[Limit, Hint(advanced=True, placeholder="2h, or unlimited")] = Field(
-        timedelta(hours=24), title="Timeout", description="A run that takes longer is stopped."
+    timeout: Annotated[Limit, Hint(heading=Heading.FAILURE, placeholder="2h, or unlimited")] = (
+        Field(
+            timedelta(hours=24), title="Timeout", description="A run that takes longer is stopped."
+        )
     )
-    overlap: Annotated[Overlap, Hint(labels=_OVERLAP_LABELS, advanced=True)] = Field(
+    overlap: Annotated[Overlap, Hint(labels=_OVERLAP_LABELS, heading=Heading.ORDER)] = Field(
         "forbid", title="Overlap"
     )
-    starting_deadline: Annotated[StartingDeadline | None, Hint(advanced=True)] = Field(
+    starting_deadline: Annotated[StartingDeadline | None, Hint(heading=Heading.ORDER)] = Field(
         None,
         title="Wait for the previous run",
         description="How long a scheduled run may wait. Left blank, it is skipped at once.",
     )
-    queue: Annotated[QueueName | None, Hint(advanced=True)] = Field(
+    queue: Annotated[QueueName | None, Hint(heading=Heading.ORDER)] = Field(
         None, title="Queue", description="Its runs take turns. Left blank, the project's applies."
     )
-    priority: Annotated[Priority, Hint(advanced=True)] = Field("normal", title="Priority")
-    retry: Annotated[Retry | None, Hint(advanced=True)] = Field(
+    priority: Annotated[Priority, Hint(heading=Heading.ORDER)] = Field("normal", title="Priority")
+    retry: Annotated[Retry | None, Hint(heading=Heading.FAILURE)] = Field(
         None, title="Retries", description="Further attempts after a failure or a timeout."
     )
-    lost_after: Annotated[Duration | None, Hint(advanced=True)] = Field(
+    lost_after: Annotated[Duration | None, Hint(heading=Heading.FAILURE)] = Field(
         None,
         title="Give up on a silent agent after",
         description="At least 90s. The run may still be at work when the next one starts.",
     )
-    spacing: Annotated[Spacing | None, Hint(advanced=True)] = Field(
+    spacing: Annotated[Spacing | None, Hint(heading=Heading.ORDER)] = Field(
         None,
         title="Spacing",
         description="How close its jobs' due times may come. Left blank, the project's applies.",
     )
-    retention: Annotated[Retention, Hint(advanced=True)] = Field(
+    retention: Annotated[Retention, Hint(heading=Heading.OUTCOME)] = Field(
         Retention(), title="History", description="Left blank, the project's applies."
     )
 

@@ -8,15 +8,15 @@ from scheduling.shapes import Hint, Name, Spec, blame
 
 
 class Placement(Spec):
-    agent_group: Annotated[Name | None, Hint(advanced=True)] = Field(
+    agent_group: Annotated[Name | None, Hint(heading=Heading.PLACE)] = Field(
         None,
         title="Agent group",
         description="A job's choice comes first, then its operation's, then its environment's.",
     )
-    agent: Annotated[Name | None, Hint(advanced=True)] = Field(
+    agent: Annotated[Name | None, Hint(heading=Heading.PLACE)] = Field(
         None, title="Only on the agent", description="In place of a group. Runs wait for it."
     )
-    only_on_primary: Annotated[bool, Hint(advanced=True)] = Field(
+    only_on_primary: Annotated[bool, Hint(heading=Heading.PLACE)] = Field(
         False,
         title="Only on the primary",
         description="While the group's primary is away, the next in line stands in.",
