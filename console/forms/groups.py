@@ -6,6 +6,7 @@ from typing import Any
 from console.forms.field import Choices, Field
 from console.forms.slots import Slot, humanise, kind_of, slots_of
 from scheduling.shapes import Spec
+from scheduling.specs.headings import Heading
 
 
 @dataclass
@@ -18,6 +19,18 @@ class Alternatives:
     title: str
     chosen: str
     options: dict[str, list[Field]]
+
+
+@dataclass
+class Fold:
+    """Fields that are put away together. Those with no heading go under "More"."""
+
+    heading: str
+    fields: list[Field]
+
+    @property
+    def is_open(self) -> bool:
+        return any(field.needs_showing for field in self.fields)
 
 
 class Group(Field):
@@ -100,8 +113,15 @@ class Group(Field):
         return [f for key, f in fields if f.folded and self._one_of(key) is None]
 
     @property
+    def folds(self) -> list[Fold]:
+        folds = {heading: Fold(heading, []) for heading in (*Heading, "")}
+        for field in self.advanced:
+            folds[field.slot.hint.heading].fields.append(field)
+        return [fold for fold in folds.values() if fold.fields]
+
+    @property
     def advanced_open(self) -> bool:
-        return any(field.needs_showing for field in self.advanced)
+        return any(fold.is_open for fold in self.folds)
 
     def _fields(self) -> dict[str, Field]:
         return {
