@@ -1,4 +1,5 @@
 from scheduling.models import AgentGroup, Queue
+from tests.pages.log import text_in
 from tests.queues.support import RETRY, ask, run
 from tests.support.factories import tick
 
@@ -41,5 +42,5 @@ def test_each_attempt_has_its_own_output(visitor, agent, clock):
     assert "It broke." in visitor.open(f"/runs/{pk}/").text
     source = f"/runs/{pk}/attempts/1/log/"
     assert source in visitor.client.get(f"/runs/{pk}/?attempt=1").content.decode()
-    assert visitor.client.get(source).json()["text"] == "first try"
+    assert text_in(visitor.client.get(source).json()) == "first try"
     assert run(pk).state == "succeeded"

@@ -11,6 +11,7 @@ from scheduling.messages import Chunk, StepResult
 from scheduling.models import Mark, Run
 from scheduling.specs import OperationSpec
 from tests.pages.dialog import Dialog
+from tests.pages.log import text_in
 from tests.support.factories import ADMIN, make_operation, tick
 
 STEPS = [{"name": name, "kind": "command", "command": name} for name in ("get", "load", "tell")]
@@ -38,8 +39,8 @@ def test_each_step_has_its_own_log_and_handed_on_values(visitor, failed):
     page = visitor.open(f"/runs/{failed.pk}/?step=2")
     assert "Output of load" in page.text_of("output")
     log = visitor.client.get(page.find(f"log-{failed.pk}").attributes["data-source"]).json()
-    assert (log["text"], log["start"]) == ("1\n3\n", 0)
-    assert visitor.client.get(f"/runs/{failed.pk}/log/?step=3").json()["text"] == ""
+    assert (text_in(log), log["has_earlier"]) == ("1\n3", False)
+    assert visitor.client.get(f"/runs/{failed.pk}/log/?step=3").json()["lines"] == []
 
 
 @pytest.mark.parametrize(

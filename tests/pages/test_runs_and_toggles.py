@@ -3,6 +3,7 @@ import pytest
 from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off
 from scheduling.models import Job, Pause, Run
+from tests.pages.log import text_in
 from tests.support.factories import ADMIN, make_job, tick
 
 
@@ -75,7 +76,7 @@ def test_the_log_continues_from_where_the_reader_is(visitor, agent):
     [assignment] = agent.claim()
     agent.exchange([agent.report(assignment, "running", "first\n")])
     log = visitor.client.get(url).json()
-    assert (log["text"], log["ended"]) == ("first\n", False)
+    assert (text_in(log), log["ended"]) == ("first", False)
     agent.finish()
     rest = visitor.client.get(url, {"attempt": log["attempt"], "after": log["end"]}).json()
-    assert (rest["text"], rest["ended"]) == ("", True)
+    assert (rest["lines"], rest["ended"]) == ([], True)
