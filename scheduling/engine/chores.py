@@ -62,12 +62,14 @@ class Chore(Pass):
     every: float = float("inf")
     # How soon it is tried again after a failure.
     retry: float = RETRY_SECONDS
+    # How soon it goes on when there is more to do.
+    breather: float = RETRY_SECONDS
     # On the monotonic clock.
     due: float = 0
 
     def run_if_due(self) -> None:
         if time.monotonic() >= self.due:
-            rest = RETRY_SECONDS if self.run() is True else self.every
+            rest = self.breather if self.run() is True else self.every
             self.postpone(self.retry if self.failure else rest)
 
     def postpone(self, seconds: float) -> None:

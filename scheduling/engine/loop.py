@@ -31,6 +31,8 @@ THROTTLE_SECONDS = 0.05
 FIRST_BATCH = 250
 FIRST_PRUNE_SECONDS = 60.0
 PRUNE_SECONDS = 3_600.0
+# Longer than a writer that waits for SQLite's lock sleeps between two tries.
+PRUNE_BREATHER_SECONDS = 0.12
 
 
 class Scheduler:
@@ -68,7 +70,7 @@ class Scheduler:
     def run(self) -> None:
         """Until `stop` is called."""
         # Searching a long history is slow, and no due time may wait for it.
-        pruning = Chore("prune", prune, every=PRUNE_SECONDS)
+        pruning = Chore("prune", prune, every=PRUNE_SECONDS, breather=PRUNE_BREATHER_SECONDS)
         pruning.postpone(FIRST_PRUNE_SECONDS)
         noticing = following(Pass("notice", notice), Listener([Topic.RUNS]))
         calling = beacon.calling(settings.ROTA_HEARTBEAT_URL, self.is_working)

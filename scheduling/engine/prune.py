@@ -11,7 +11,7 @@ from scheduling.engine import sql
 from scheduling.models import Attempt, LogChunk, Operation, Run, RunState
 from scheduling.specs.project import KEEP_LOGS, KEEP_RUNS
 
-BATCH = 200
+BATCH = 900
 
 
 def prune(now: datetime) -> bool:
