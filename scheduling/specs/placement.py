@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from scheduling.shapes import Hint, Name, Spec, blame
+from scheduling.specs.headings import Heading
 
 
 class Placement(Spec):
