@@ -34,7 +34,7 @@ def test_an_operation_is_created_edited_and_copied(visitor):
 
 def test_a_wrong_field_that_is_folded_away_is_brought_into_view(visitor):
     page = visitor.refused(f"/operations/{make_operation().pk}/edit/", {"timeout": "5"})
-    assert "open" in page.find("advanced-").attributes
+    assert "open" in page.find("advanced-timeouts-and-retries").attributes
     assert "not a duration" in page.text_of("box-timeout")
 
 
