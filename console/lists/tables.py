@@ -59,6 +59,8 @@ class Table(django_tables2.Table):
     offers_run: ClassVar[bool] = False
     # Routes that take the selected rows as `id`, by their buttons' labels.
     bulk_actions: ClassVar[dict[str, str]] = {}
+    # Whether they also take `matching`: the list's filters, as a query string.
+    acts_on_filters: ClassVar[bool] = False
 
     # Whether everybody sees the records that belong to no project.
     includes_shared: ClassVar[bool] = False

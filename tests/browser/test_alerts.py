@@ -30,12 +30,14 @@ operations:
 
     follow(page, "Projects")
     follow(page, "shop")
+    follow(page, "Setup")
     follow(page, "Alerts")
     follow(page, "Edit alerts")
     press(page, "Add alert")
     for label in ("Failure", "Recovery", "on-call", "Open a task"):
         page.get_by_label(label, exact=True).check()
     press(page, "Save")
+    follow(page, "Setup")
     follow(page, "Alerts")
     expect(page.locator("#alerts")).to_contain_text("On failure, recovery")
 

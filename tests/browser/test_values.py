@@ -13,7 +13,7 @@ def create(page, kind, name, label, text, environment="Every environment"):
 def test_values_are_entered_tested_and_deleted(page, service):
     service.apply("project: bank")
     page.goto("/projects/1/")
-    page.get_by_role("link", name="Variables").click()
+    page.get_by_role("link", name="Setup").click()
     create(page, "variable", "REGION", "Value", "eu")
     create(page, "variable", "REGION", "Value", "us-east " * 30, "default")
     create(page, "secret", "TOKEN", "Value", "hunter2")
