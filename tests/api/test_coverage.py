@@ -23,7 +23,7 @@ EXEMPT = {
         project-changes operation-changes schedule-changes calendar-changes job-changes
         queue-changes environment-changes agent-group-changes user-changes user-group-changes
     """,
-    "Does to several jobs what an endpoint does to one": "jobs-delete jobs-enable jobs-disable jobs-run",
+    "A bulk form of one endpoint": "jobs-delete jobs-enable jobs-disable jobs-run",
     "Only for how pages look": "account-zone",
     "A token must not take over its account, or make what outlives it": """
         sign-out account-password account-factor account-factor-codes account-factor-remove
