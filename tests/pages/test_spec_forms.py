@@ -143,7 +143,7 @@ def test_a_problem_with_no_field_goes_on_top():
 def test_advanced_fields_unfold_for_a_value_or_a_problem():
     def unfolded(form):
         problems(form)
-        return "open" in drawn(form).find("advanced-").attributes
+        return "open" in drawn(form).find("advanced-timeouts-and-retries").attributes
 
     assert not unfolded(sent(OperationSpec, operation("a")))
     assert unfolded(sent(OperationSpec, operation("a"), {"timeout": "1h"}))

@@ -36,10 +36,10 @@ class Service:
         self.environment = inherited | own
         self.process = None
 
-    def start(self, *options):
+    def start(self, *options, command="serve"):
         with (self.folder / "serve.log").open("a") as log:
             self.process = subprocess.Popen(
-                [*ROTA, "serve", "--port", str(self.port), *options],
+                [*ROTA, command, "--port", str(self.port), *options],
                 env=self.environment,
                 stdout=log,
                 stderr=log,
