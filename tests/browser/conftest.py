@@ -36,7 +36,7 @@ def page(browser, service, errors):
     page.get_by_label("Password", exact=True).fill("a long phrase")
     page.get_by_label("Password again").fill("a long phrase")
     page.get_by_role("button", name="Create administrator").click()
-    expect(page.get_by_text("No jobs yet")).to_be_visible()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
     yield page
     context.close()
     assert errors == []
