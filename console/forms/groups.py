@@ -116,7 +116,8 @@ class Group(Field):
     def folds(self) -> list[Fold]:
         folds = {heading: Fold(heading, []) for heading in (*Heading, "")}
         for field in self.advanced:
-            folds[field.slot.hint.heading].fields.append(field)
+            # A part of a form, such as one of many rows, has room for only one fold.
+            folds["" if self.name else field.slot.hint.heading].fields.append(field)
         return [fold for fold in folds.values() if fold.fields]
 
     @property
