@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from scheduling.forecast.play import EFFORT, Play
-from scheduling.forecast.work import Played, Work
+from scheduling.forecast.work import Cause, Played, Work
 from scheduling.forecast.workload import Workload
 from scheduling.recurrence.moved import timing_of
 
@@ -13,6 +13,7 @@ _DAY = timedelta(days=1)
 # How long before the job's next time the play begins. Dense work allows only the shorter.
 _RUN_UPS = (_DAY, timedelta(hours=1), timedelta(minutes=5))
 _QUARTER = 900
+_OWN_DOING = (Cause.REPLACED, Cause.BACKLOG)
 
 
 class Advice(NamedTuple):
@@ -35,7 +36,7 @@ def advise(workload: Workload, draft: Work, now: datetime) -> Advice | None:
         trial = replace(workload, jobs=jobs, live=live)
         trial.chains = {w: ids for w, ids in workload.chains.items() if w.job_id != draft.job_id}
         trial.copies = [copy for copy in workload.copies if copy[0].job_id != draft.job_id]
-        play = Play(trial, start, first + _DAY, EFFORT / 2)
+        play = Play(trial, start, first + _DAY, EFFORT / 3)
         own = [run for run in play.runs if run.work is draft]
         troubled = [run for run in own if run.is_dropped or run.is_late(play.horizon)]
         if troubled:
@@ -49,7 +50,9 @@ def _free_time(play: Play, run: Played) -> float | None:
     """The next quarter hour at which it would find room in its lane, its queue and its group."""
     draft = run.work
     pool = play.pools[draft.agent_group_id]
-    if run.is_behind_itself or not pool.can_serve(draft):  # another time would not help
+    if (
+        run.is_behind_itself or run.cause in _OWN_DOING or not pool.can_serve(draft)
+    ):  # another time would not help
         return None
     first = (run.due // _QUARTER + 1) * _QUARTER
     quarters = max(0, int(-(-(play.horizon - first) // _QUARTER)))

@@ -69,14 +69,17 @@ class Gate:
                     line.hold(run.id, work.project_id)
 
     def _replace(self, free: list[Played], lanes: dict[tuple[int, int], Lane]) -> Iterator[Played]:
-        for newcomer in sorted((r for r in free if replaces(r.as_live())), key=lambda r: -r.id):
-            key = newcomer.work.lane
-            waiting = [run.as_live() for run in free if run.work.lane == key]
-            lanes[key].make_way(newcomer.as_live(), waiting)
-            for run in (*self.admitted, *free):
-                if run.id in lanes[key].replaced and not run.is_dropped:
-                    run.is_dropped, run.cause, run.behind = True, Cause.REPLACED, newcomer
-                    yield run
+        if not (newcomers := [run for run in free if replaces(run.as_live())]):
+            return
+        waiting = defaultdict(list)
+        for run in free:
+            waiting[run.work.lane].append(run.as_live())
+        for run in sorted(newcomers, key=lambda run: -run.id):
+            lanes[run.work.lane].make_way(run.as_live(), waiting[run.work.lane])
+        for run in (*self.admitted, *free):
+            if run.work.lane in lanes and run.id in lanes[run.work.lane].replaced:
+                run.is_dropped, run.cause, run.behind = True, Cause.REPLACED, None
+                yield run
 
 
 class _Lines(dict[QueueKey, Line]):

@@ -15,7 +15,7 @@ from scheduling.models.runs import AUTOMATIC
 from scheduling.recurrence.units import EPOCH
 
 # Effort is counted in uncontested runs, so that how far a forecast looks is repeatable.
-EFFORT = 60_000
+EFFORT = 80_000
 _PER_INSTANT, _PER_TIMING, _PER_CONTEST, _PER_RIVAL = 0.5, 8, 4, 0.5
 
 
@@ -35,6 +35,7 @@ class Play:
         self._timers: list[tuple[float, int, Played | Gate]] = []
         self._order = count()
         self._stirred: dict[Gate, None] = {}
+        self._held: dict[Work, Played] = {}
         self._busy_pools: set[Pool] = set()
         self._effort = effort
         self._now = self.start
@@ -96,14 +97,14 @@ class Play:
             return
         if covering and run.origin == Origin.SCHEDULED:
             run.origin = Origin.HELD
-            for old in [r for r in gate.waiting if r.work is work and r.origin == Origin.HELD]:
-                if not (run.copy or old.copy):
-                    old.is_dropped, old.cause = True, Cause.SUPERSEDED
-                    gate.waiting.remove(old)
         self._line_up(run, gate)
 
     def _line_up(self, run: Played, gate: Gate) -> None:
-        run.is_admitted = False
+        if run.origin == Origin.HELD and not run.copy:  # a job has one held run: its latest
+            old, self._held[run.work] = self._held.get(run.work), run
+            if old and not (old.is_admitted or old.is_dropped):
+                old.is_dropped, old.cause = True, Cause.SUPERSEDED
+                gate.waiting.remove(old)
         gate.waiting.append(run)
         self._stirred[gate] = None
 
@@ -127,8 +128,9 @@ class Play:
                 run.end = self._now
                 self._arrivals.follow(run, self._now)
         for run in gate.waiting:
-            if run.due == self._now and run.work.deadline:
-                self._at(run.due + run.work.deadline.total_seconds(), gate)
+            start_by = run.as_live().start_by if self._now in (run.due, self.start) else None
+            if start_by and start_by > now:
+                self._at(start_by.timestamp(), gate)
 
     def _admit(self, run: Played, gate: Gate) -> None:
         run.is_admitted = True

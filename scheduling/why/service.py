@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from django.db.models import Count, Sum
+from django.db.models import Count, F, Sum
 
 from scheduling.engine.lanes import IN_LINE
 from scheduling.engine.lines import IN_QUEUE
@@ -59,7 +59,8 @@ def waiting(job: Job, zone: str) -> list[Finding]:
     """Its own unfinished runs, and those of its operation that its next run would find."""
     lane = {"operation": job.operation_id, "environment": job.environment_id}
     held = Run.objects.filter(admitted=True, **lane).select_related("revision")
-    own = Run.objects.unadmitted().filter(job=job)
+    # Asked for by job, SQLite would read the job's whole history.
+    own = Run.objects.unadmitted().alias(owner=F("job") + 0).filter(owner=job.pk)
     found = []
     for run in (*held[:_RUNS_SHOWN], *own[:_RUNS_SHOWN]):
         finding = replace(of_run(run, zone), fix=_FIXES.get(run.reason_code, ""))
