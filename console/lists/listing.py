@@ -46,7 +46,7 @@ class Listing:
         *,
         within: Definition | None = None,
         without: Collection[str] = (),
-        page_size: int = PAGE_SIZE,
+        page_size: int | None = None,
     ) -> None:
         by = actor(request)
         if records.model is Project or hasattr(records.model, "project_id"):
@@ -75,7 +75,7 @@ class Listing:
             raise Download(self.filters.qs)
         self.table = table(self.filters.qs, exclude=without)
         self._sort(request.GET.get("sort", ""))
-        self._turn_to(request.GET.get("page", ""), page_size)
+        self._turn_to(request.GET.get("page", ""), page_size or table.page_size or PAGE_SIZE)
         self.rows = self.table.page.object_list
         self.table.facts = self.table.gather([row.record for row in self.rows])
 

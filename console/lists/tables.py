@@ -55,6 +55,7 @@ class Cell(django_tables2.Column):
 
 class Table(django_tables2.Table):
     default_sort: ClassVar[str] = "name"
+    page_size: ClassVar[int | None] = None
     # Whether its page has a button for the Run dialog.
     offers_run: ClassVar[bool] = False
     # Routes that take the selected rows as `id`, by their buttons' labels.

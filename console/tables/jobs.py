@@ -28,6 +28,8 @@ def troubles(jobs: Sequence[Job]) -> dict[int, str]:
 
 
 class JobTable(common.DefinitionTable):
+    # A screenful: each row is costly to draw, and the list is redrawn as runs end.
+    page_size = 25
     offers_run = True
     bulk_actions = {verb: f"jobs-{verb.lower()}" for verb in ("Enable", "Disable", "Run", "Delete")}
     acts_on_filters = True

@@ -71,7 +71,7 @@ def test_a_failure_is_acknowledged_and_jobs_are_found_and_disabled_together(page
     expect(page.get_by_role("heading", name="exporter")).to_be_visible()
     page.wait_for_load_state()
     find(page, "jobs\n")
-    expect(page.locator("tbody tr")).to_have_count(50)
+    expect(page.locator("tbody tr")).to_have_count(25)
     page.wait_for_load_state()
     assert page.evaluate(ROWS_ON_SCREEN) >= 20
 
@@ -81,4 +81,4 @@ def test_a_failure_is_acknowledged_and_jobs_are_found_and_disabled_together(page
     page.get_by_label("All that match").check()
     press(page, "Disable")
     confirm(page, "Disable 55 jobs")
-    expect(page.locator("#list").get_by_text("Switched off")).to_have_count(50)
+    expect(page.locator("#list").get_by_text("Switched off")).to_have_count(25)

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from console.lists.listing import PAGE_SIZE
+from console.tables.jobs import JobTable
 from scheduling.actions.many_jobs import run_jobs
 from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off
@@ -98,7 +98,7 @@ def test_an_operator_starts_nothing_in_a_freeze(db):
 
 def test_a_whole_filter_reaches_every_page_of_its_own_project_alone(visitor):
     schedule, other = make_schedule(), make_job("bulk too", project=make_project("finance"))
-    make_jobs(PAGE_SIZE + 1, schedule)
+    make_jobs(JobTable.page_size + 1, schedule)
     kept = make_job("kept")
     matching = next(
         box.attributes["value"]
@@ -106,7 +106,7 @@ def test_a_whole_filter_reaches_every_page_of_its_own_project_alone(visitor):
         if box.attributes.get("name") == "matching"
     )
     answer = asked(visitor, "/jobs/delete/", matching=matching)
-    assert "Deleted 51 jobs" in visitor.press("/jobs/delete/", matching=matching, confirmed=answer)
+    assert "Deleted 26 jobs" in visitor.press("/jobs/delete/", matching=matching, confirmed=answer)
     assert set(Job.objects.all()) == {other, kept}
 
 
