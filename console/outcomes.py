@@ -34,7 +34,7 @@ def _strip(text: str) -> str:
     return format_html(
         '<span class="strip" role="img" aria-label="{0}" title="{0}">{1}</span>',
         f"Latest runs: {counts}",
-        mark_safe("".join(map(_mark, states))),  # noqa: S308
+        mark_safe("".join(map(_mark, states))),
     )
 
 
