@@ -12,6 +12,7 @@ from scheduling.engine import beacon, cues, sql, vitals
 from scheduling.engine.admit import admit
 from scheduling.engine.chains import give_up_waiting
 from scheduling.engine.chores import RETRY_SECONDS, Chore, Pass
+from scheduling.engine.clock_steps import ClockSteps
 from scheduling.engine.follower import following
 from scheduling.engine.notice import notice
 from scheduling.engine.openings import open_windows
@@ -41,7 +42,7 @@ class Scheduler:
         self._listener = Listener([Topic.PLANNING, Topic.RUNS])
         self._stopping = False
         self._batch = FIRST_BATCH
-        self._stalled = False
+        self._stalled = self._leapt = False
         # When a turn last went well, on the monotonic clock.
         self._worked_at = -inf
         self._turn_began = clock.now()
@@ -56,7 +57,8 @@ class Scheduler:
         ]
         self._outlook = Pass("outlook", lambda now: outlook(self._turn_began, now))
         self._heartbeat = Chore("heartbeat", self._beat, every=HEARTBEAT.total_seconds())
-        self._rescue = Chore("rescue", rescue, every=HEARTBEAT.total_seconds())
+        self._clock_steps = ClockSteps()
+        self._rescue = Chore("rescue", self._rescue_silent, every=HEARTBEAT.total_seconds())
         # After an outage every agent looks silent. They get the usual time to return.
         self._rescue.postpone(SILENCE.total_seconds())
         self._chores = [
@@ -96,10 +98,12 @@ class Scheduler:
         pulse.beat()
         for chore in self._chores:
             chore.run_if_due()
-        if self._heartbeat.failure:
-            self._rescue.postpone(SILENCE.total_seconds())
         for each in self._passes:
             each.run()
+        # A leap of the clock, too, makes every agent look silent and every attempt overdue.
+        if self._heartbeat.failure or self._leapt:
+            self._rescue.postpone(SILENCE.total_seconds())
+            self._leapt = False
         ahead = self._outlook.run()
         sound = not any(each.failure for each in self._passes)
         self._take_stock(sound)
@@ -135,6 +139,15 @@ class Scheduler:
 
     def _begin_turn(self, now: datetime) -> None:
         self._turn_began = now
+        self._note_leap(now)
+
+    def _rescue_silent(self, now: datetime) -> None:
+        self._note_leap(now)
+        if not self._leapt:
+            rescue(now)
+
+    def _note_leap(self, now: datetime) -> None:
+        self._leapt |= self._clock_steps.has_leapt(now)
 
     def _arrive(self, now: datetime) -> None:
         sweep()
