@@ -4,9 +4,10 @@ import asyncio
 import logging
 import os
 import socket
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from importlib.metadata import version
 from typing import Any, TypeVar
 
@@ -110,7 +111,7 @@ class Agent:
         if not self._workshop.keeper.alive and not self._leaving:
             logger.error("The agent's keeper process has died, so the agent stops")
             self.leave(timedelta())
-        message, asked = self._message(), datetime.now(UTC)
+        message, asked = self._message(), time.monotonic()
         try:
             orders = await self._ask(self._link.exchange, message)
         except Dismissed as error:
@@ -127,7 +128,7 @@ class Agent:
                 logger.info("Reached the engine again")
             self._cut_off = False
             self._outbox.delivered(message.reports)
-            self._workshop.set_clock(orders.now, asked, datetime.now(UTC))
+            self._workshop.set_clock(orders.now, asked)
             self._follow(orders)
             if 0 < message.free_slots == len(orders.assignments):
                 await asyncio.wait(self._tasks, timeout=_GATHER)

@@ -1,8 +1,9 @@
 """What all of an agent's attempts share."""
 
 import os
+import time
 from collections.abc import Callable, Collection
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 from agents.folder import Folder
@@ -10,7 +11,7 @@ from agents.processes.keeper import Keeper
 from agents.processes.reaper import Reaper
 from agents.workers.pool import Pool
 
-_SAME_CLOCK = timedelta(seconds=1)
+_SAME_CLOCK_SECONDS = 1
 
 
 class Workshop:
@@ -28,16 +29,18 @@ class Workshop:
         self.basics = _basics()
         # The other OS users that commands may run as.
         self.users = users
-        self._offset = timedelta()
+        self._offset = time.time() - time.monotonic()
 
     def now(self) -> datetime:
-        """By the engine's clock."""
-        return datetime.now(UTC) + self._offset
+        """By the engine's clock, however this machine's has been set since they last spoke."""
+        return datetime.fromtimestamp(time.monotonic() + self._offset, UTC)
 
-    def set_clock(self, engine_time: datetime, asked: datetime, answered: datetime) -> None:
-        """The engine read its clock between the other two, so a slow answer moves nothing."""
-        offset = engine_time - min(max(engine_time, asked), answered)
-        self._offset = offset if abs(offset) > _SAME_CLOCK else timedelta()
+    def set_clock(self, engine_time: datetime, asked: float) -> None:
+        """The engine read it after `asked`, a monotonic time, so a slow answer moves nothing."""
+        own = time.time() - time.monotonic()
+        least, most = engine_time.timestamp() - time.monotonic(), engine_time.timestamp() - asked
+        agrees = least - _SAME_CLOCK_SECONDS <= own <= most + _SAME_CLOCK_SECONDS
+        self._offset = own if agrees else min(max(self._offset, least), most)
 
     def close(self) -> None:
         self.pool.close()
