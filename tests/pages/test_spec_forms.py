@@ -141,13 +141,13 @@ def test_a_problem_with_no_field_goes_on_top():
 
 
 def test_advanced_fields_unfold_for_a_value_or_a_problem():
-    def unfolded(form):
+    def unfolded(form, heading="timeouts-and-retries"):
         problems(form)
-        return "open" in drawn(form).find("advanced-timeouts-and-retries").attributes
+        return "open" in drawn(form).find(f"advanced-{heading}").attributes
 
     assert not unfolded(sent(OperationSpec, operation("a")))
     assert unfolded(sent(OperationSpec, operation("a"), {"timeout": "1h"}))
-    assert unfolded(sent(OperationSpec, operation("a"), {"retention.runs": "soon"}))
+    assert unfolded(sent(OperationSpec, operation("a"), {"retention.runs": "soon"}), "after-a-run")
 
 
 def test_rows_are_added_moved_and_removed():
