@@ -36,7 +36,7 @@ class BodyParser(Parser):
         return document_of(request.body).data
 
 
-def refusal(contexts: list[ValidationErrorContext], request: HttpRequest) -> Invalid:
+def refusal(contexts: list[ValidationErrorContext[Any]], request: HttpRequest) -> Invalid:
     problems = []
     for context in contexts:
         if context.model.__ninja_param_source__ == "body":

@@ -63,11 +63,12 @@ class Switched(Defined):
         own = Pause.objects.active(clock.now()).filter(
             scope=rows.model.scope, target_id=OuterRef("pk")
         )
-        return super().ready(rows).annotate(enabled=~Exists(own))
+        switched: QuerySet[Any] = super().ready(rows).annotate(enabled=~Exists(own))
+        return switched
 
 
 class InProject(Shape):
-    links = ("project",)
+    links: ClassVar[tuple[str, ...]] = ("project",)
 
     project_id: int | None
     project: str | None = at("project.name")

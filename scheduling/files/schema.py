@@ -32,7 +32,7 @@ def file_schema() -> Schema:
         "queues": QueueSpec,
         **{section.key: section.spec for section in named},
     }
-    specs = [ProjectSpec, EnvironmentSpec, *entries.values()]
+    specs: list[type[Spec]] = [ProjectSpec, EnvironmentSpec, *entries.values()]
     links, top = models_json_schema([(spec, "validation") for spec in specs])
     shapes = {name: _as_in_a_file(shape) for name, shape in top["$defs"].items()}
 
