@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --disable-pip-version-check --editable
 
-.PHONY: run bench test lint
+.PHONY: faults run bench test lint
 
 # Options go in ARGS: make run ARGS="--port 8080"
 run: .venv/installed
@@ -24,6 +24,12 @@ bench: .venv/installed .venv-bench/installed
 	$(PYTHON) -m venv .venv-bench
 	.venv-bench/bin/python -m pip install --quiet --quiet --requirement $<
 	@touch $@
+
+# The fault suite at its full size. `make test` has its short form.
+faults: .venv/installed-for-tests
+	@sh .ci/system-packages
+	$(BIN)/pytest tests/faults --full -rP
+	$(BIN)/pytest tests/faults --full -rP --database=postgresql
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check
