@@ -1,6 +1,10 @@
 """The notice pass: hands each ended run to the reactions, once, however it came to end."""
 
+import logging
+from collections.abc import Sequence
 from datetime import datetime
+
+from django.db import InterfaceError, OperationalError, transaction
 
 from scheduling.engine import sql
 from scheduling.engine.alerts.output import mail_output
@@ -12,8 +16,9 @@ from scheduling.models import Run
 
 BATCH = 500
 
-# Each gets a batch, in the order of ending, under the engine's lock. If one raises, the whole
-# batch is offered again, so a reaction deals with a bad row itself.
+logger = logging.getLogger("rota.scheduler")
+
+# Each gets a batch, in the order of ending, under the engine's lock.
 REACTIONS: tuple[Reaction, ...] = (
     start_followers,
     alert,
@@ -33,5 +38,22 @@ def notice(now: datetime) -> bool:
         if endings:
             Run.objects.filter(pk__in=sql.each([each.id for each in endings])).update(noticed=True)
             for react in REACTIONS:
-                react(endings, now)
+                if faults := _offer(react, endings, now):
+                    message = "The reaction “%s” failed, and is left out for these runs: %s"
+                    first = next(iter(faults.values()))
+                    logger.error(message, react.__name__, list(faults), exc_info=first)
     return len(endings) == BATCH
+
+
+def _offer(react: Reaction, endings: Sequence[Ending], now: datetime) -> dict[int, Exception]:
+    """Halves a batch that fails, so that only the runs at fault go without. Returns those."""
+    try:
+        with transaction.atomic():
+            react(endings, now)
+    except (InterfaceError, OperationalError):
+        raise  # the database's trouble passes, and the whole batch is offered again
+    except Exception as error:
+        if not (half := len(endings) // 2):
+            return {endings[0].id: error}
+        return _offer(react, endings[:half], now) | _offer(react, endings[half:], now)
+    return {}

@@ -1,6 +1,5 @@
-from contextlib import suppress
-
 import pytest
+from django.db import OperationalError
 
 from scheduling.actions.starting import run_job
 from scheduling.engine import follower
@@ -45,12 +44,36 @@ def test_schedulers_share_out_the_ended_runs(heard, start_at, agent, clock, monk
     assert sorted(each.id for each in heard) == sorted(Run.objects.values_list("pk", flat=True))
 
 
-def test_a_batch_whose_reaction_failed_is_offered_again(start_at, agent, clock, monkeypatch):
-    monkeypatch.setattr(notice_pass, "REACTIONS", [lambda batch, now: 1 / 0])
+def test_a_reaction_that_fails_on_one_run_holds_up_no_other(
+    heard, start_at, agent, clock, monkeypatch, caplog
+):
+    make_jobs(5, make_schedule())
+    start_at("09:00")
+    agent.finish()
+    bad = Run.objects.order_by("pk")[2].pk
+
+    def stamp(batch, now):
+        ids = [each.id for each in batch]
+        Run.objects.filter(pk__in=ids).update(reason="stamped")
+        if bad in ids:
+            Run.objects.filter(pk=bad).update(state=None)
+
+    monkeypatch.setattr(notice_pass, "REACTIONS", [stamp, *notice_pass.REACTIONS])
+    notice(clock.now)
+    assert len(heard) == Run.objects.filter(noticed=True).count() == 5
+    assert Run.objects.exclude(reason="stamped").get().pk == bad
+    assert f"“stamp” failed, and is left out for these runs: [{bad}]" in caplog.text
+
+
+def test_a_batch_is_offered_again_after_an_outage(start_at, agent, clock, monkeypatch):
+    def cut_off(batch, now):
+        raise OperationalError
+
+    monkeypatch.setattr(notice_pass, "REACTIONS", [cut_off])
     make_job()
     start_at("09:00")
     agent.finish()
-    with suppress(ZeroDivisionError):
+    with pytest.raises(OperationalError):
         notice(clock.now)
     assert not Run.objects.get().noticed
 
