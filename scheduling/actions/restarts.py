@@ -9,7 +9,7 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import changing
 from scheduling.actions.starting import deployed_revision, start
 from scheduling.changes import Topic
-from scheduling.engine.resuming import done_before, short_of_rows, stopped_at
+from scheduling.engine.resuming import done_before, less_attached, stopped_at
 from scheduling.messages import StepResult
 from scheduling.models import Origin, Role, Run
 from scheduling.shapes import Hint, Invalid, Spec
@@ -92,7 +92,8 @@ def _passed_over(run: Run, wish: Restart, steps: Sequence[Step]) -> dict[str, Do
     done = done_before(index + (wish.start == "after"), steps, results)
     if all(name in done for name in names):
         raise Invalid.at("start", message="No step would be left to run.")
-    for mail in short_of_rows(steps, done):
-        message = f"“{mail.name}” needs the rows of “{mail.attach}”. Restart the run whole."
+    done, failed = less_attached(steps, done), results[index].name
+    if wish.start == "after" and failed not in done:
+        message = f"A later e-mail attaches the rows of “{failed}”, so it cannot be left out."
         raise Invalid.at("start", message=message)
     return done

@@ -41,10 +41,11 @@ def done_before(
     }
 
 
-def short_of_rows(steps: Sequence[Step], done: Collection[str]) -> list[EmailStep]:
-    """Rows are kept only within an attempt, so these cannot attach what a done step gave."""
-    mails = (step for step in steps if isinstance(step, EmailStep))
-    return [step for step in mails if step.attach in done and step.name not in done]
+def less_attached(steps: Sequence[Step], done: Mapping[str, Done]) -> dict[str, Done]:
+    """Rows are kept only within an attempt, so a query runs again for an e-mail still to come."""
+    mails = (step for step in steps if isinstance(step, EmailStep) and step.name not in done)
+    attached = {mail.attach for mail in mails}
+    return {name: each for name, each in done.items() if name not in attached}
 
 
 def last_attempts(run_ids: Collection[int]) -> dict[int, Attempt]:
@@ -61,6 +62,4 @@ def done_after(
     results = attempt.steps
     index = stopped_at(attempt.state, steps, results, excused)
     done = {**done_before(len(results) if index is None else index, steps, results), **excused}
-    for mail in short_of_rows(steps, done):
-        done.pop(mail.attach or "", None)
-    return done
+    return less_attached(steps, done)

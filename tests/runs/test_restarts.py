@@ -62,6 +62,21 @@ def test_a_step_that_was_passed_over_is_not_taken_for_the_next_failure(agent, cl
     assert failed_step(again) == "c"
 
 
+def test_a_query_runs_again_for_the_email_that_attaches_its_rows(agent, clock):
+    store("connection", "shop", "sqlite:////srv/shop.db")
+    query = {"name": "query", "kind": "sql", "connection": "shop", "statements": ["SELECT 1"]}
+    mail = {"name": "mail", "kind": "email", "to": ["ops@example.com"], "subject": "Rows"}
+    run = order(make_operation(steps=[command("a"), query, mail | {"attach": "query"}]))
+    started(agent)
+    end(agent, clock, "failed", a="succeeded", query="succeeded", mail="failed")
+    again = restart(run, Restart(start="failed"), by=ADMIN)
+    assert list(again.settled.done) == ["a"]
+    started(agent)
+    end(agent, clock, "failed", a="succeeded", query="failed", mail="skipped")
+    with pytest.raises(Invalid, match="attaches the rows of “query”"):
+        restart(again, Restart(start="after"), by=ADMIN)
+
+
 def test_a_restart_that_cannot_work_is_refused(agent, failed):
     edit(failed.operation, steps=[command("other")])
     with pytest.raises(Invalid, match="has no step “b”"):
