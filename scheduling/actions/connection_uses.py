@@ -35,7 +35,16 @@ def require_jobs_connected(touched: Touched) -> None:
     if not (touched.jobs or touched.schedules) or (jobs := touched.jobs_reached()) is None:
         return
     asking = jobs.filter(schedule__definition__contains=_SQL)
-    for job, names in _lacking(asking, lambda job: _named_by(job.schedule)):
+    _require_connected(asking, lambda job: _named_by(job.schedule))
+
+
+def require_plans_connected(jobs: QuerySet[Job]) -> None:
+    """An earlier release may bring back a query whose connection has gone since."""
+    _require_connected(jobs.filter(plan__timing_json__contains=_SQL), _named_in_force)
+
+
+def _require_connected(jobs: QuerySet[Job], needs: Callable[[Job], set[str]]) -> None:
+    for job, names in _lacking(jobs, needs):
         raise Invalid.at(
             message=f"The job “{job}” runs in {job.environment}, where the connection"
             f" “{min(names)}” has no URL."
@@ -71,9 +80,12 @@ def _lacking(
 
 def _used_by(job: Job) -> set[str]:
     """Where deployment is by hand, its plan may still name one that its schedule does not."""
-    in_force = sql_trigger(job.timing) if job.plan and not job.problem else None
-    saved = _named_by(job.schedule) | _named_by(job.operation)
-    return saved | {in_force.connection} if in_force else saved
+    return _named_by(job.schedule) | _named_by(job.operation) | _named_in_force(job)
+
+
+def _named_in_force(job: Job) -> set[str]:
+    trigger = sql_trigger(job.timing) if job.plan and not job.problem else None
+    return {trigger.connection} if trigger else set()
 
 
 def _named_by(user: Schedule | Operation | None) -> set[str]:

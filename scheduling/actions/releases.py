@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
+from scheduling.actions.connection_uses import require_plans_connected
 from scheduling.actions.deployment import pin, undeploy
 from scheduling.actions.release_checks import require_spaced_in_force
 from scheduling.actions.restrictions import require_deployer
@@ -114,6 +115,7 @@ def _release(
     project, environment = proposal.project, proposal.environment
     before = Contents.in_force(project, environment)
     _put_in_force(change, proposal)
+    require_plans_connected(project.jobs.filter(environment=environment))
     require_spaced_in_force(proposal, change.now)
     after = Contents.in_force(project, environment)
     latest = releases_of(project, environment).values_list("number", flat=True).first()

@@ -7,9 +7,10 @@ from scheduling.actions.jobs import delete_jobs
 from scheduling.actions.schedules import delete_schedule
 from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off
+from scheduling.actions.values import delete_value
 from scheduling.shapes import Invalid
 from scheduling.specs import CalendarSpec
-from tests.deployment.support import edit_job, release, retime, revise, waiting
+from tests.deployment.support import edit_job, go_back, release, retime, revise, waiting
 from tests.support.factories import (
     ADMIN,
     make_job,
@@ -19,6 +20,7 @@ from tests.support.factories import (
     tick,
 )
 from tests.support.history import history, latest_run, next_time
+from tests.values.support import store
 
 
 def test_a_job_that_is_not_deployed_does_not_run(production, clock):
@@ -65,6 +67,19 @@ def test_a_job_keeps_its_deployed_times_when_their_schedule_is_deleted(job, prod
     delete_schedule(deployed, by=ADMIN)
     assert next_time(job) == "09:00"
     release(production)
+    assert next_time(job) == "08:45"
+
+
+def test_a_query_whose_connection_has_gone_is_not_rolled_back_to(production):
+    connection = store("connection", "bank", "sqlite:////srv/bank.db")
+    asked = make_schedule(triggers=[{"kind": "sql", "connection": "bank", "query": "SELECT 1"}])
+    job = make_job(schedule=asked, environment="production")
+    release(production)
+    retime(asked, "45 * * * *")
+    release(production)
+    delete_value(connection, by=ADMIN)
+    with pytest.raises(Invalid, match="the connection “bank” has no URL"):
+        go_back(production)
     assert next_time(job) == "08:45"
 
 
