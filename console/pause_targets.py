@@ -24,7 +24,7 @@ from scheduling.models import (
 ROWS: dict[str, QuerySet[Any]] = {
     Scope.ENVIRONMENT: Environment.objects.all(),
     Scope.AGENT_GROUP: AgentGroup.objects.all(),
-    Scope.QUEUE: Queue.objects.select_related("project", "environment"),
+    Scope.QUEUE: Queue.objects.standing().select_related("project", "environment"),
     Scope.PROJECT: Project.objects.all(),
     Scope.OPERATION: Operation.objects.all(),
     Scope.SCHEDULE: Schedule.objects.all(),

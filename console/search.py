@@ -69,7 +69,7 @@ _KINDS = (
     _Kind("Schedule", "clock", Schedule.objects.all(), "schedule", _DESCRIBED),
     _Kind("Calendar", "calendar", Calendar.objects.all(), "calendar", _DESCRIBED),
     _Kind("Task", "inbox", Task.objects.open(), "task", ("title",)),
-    _Kind("Queue", "bars-arrow-down", Queue.objects.all(), "queue"),
+    _Kind("Queue", "bars-arrow-down", Queue.objects.standing(), "queue"),
     _Kind("Value", "key", ProjectValue.objects.all(), "project-variables", url=_value_url),
     _Kind("Environment", "server-stack", Environment.objects.all(), "environment"),
     _Kind(

@@ -28,5 +28,5 @@ def get_queue(request: HttpRequest, pk: int) -> Any:
 
 @endpoint("PUT /queues/{pk}", "queue-edit", shapes.Queue)
 def change_queue(request: HttpRequest, pk: int, wish: Width) -> Any:
-    set_width(get_object_or_404(Queue, pk=pk), wish, by=actor(request))
+    set_width(get_object_or_404(Queue.objects.standing(), pk=pk), wish, by=actor(request))
     return get_queue(request, pk)

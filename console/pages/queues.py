@@ -43,7 +43,9 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 def show(request: HttpRequest, pk: int) -> HttpResponse:
-    queue = get_object_or_404(Queue.objects.select_related("project", "environment"), pk=pk)
+    queue = get_object_or_404(
+        Queue.objects.standing().select_related("project", "environment"), pk=pk
+    )
     live = actor(request).visible(queue.runs.filter(finished_at=None))
     in_turn = sorted(read_live(live), key=lambda run: run.state != RunState.RUNNING)
     shown = _linked(live).in_bulk([run.id for run in in_turn[:_MOST_SHOWN]])

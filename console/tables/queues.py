@@ -10,7 +10,7 @@ from scheduling.models import Queue, Run, RunState
 
 
 def rows(by: Actor) -> QuerySet[Queue]:
-    queues = Queue.objects.filter(project__deleted_at=None, environment__deleted_at=None)
+    queues = Queue.objects.standing()
     return queues.select_related("project", "environment").annotate(
         running=Coalesce(_over(by, RunState.RUNNING, Count("pk")), 0),
         waiting=Coalesce(_over(by, RunState.WAITING, Count("pk")), 0),

@@ -71,4 +71,5 @@ def on_deleted() -> Q:
         Q(scope=kind.scope, target_id__in=kind.with_deleted.exclude(deleted_at=None).values("pk"))
         for kind in (Environment, Project, Operation, Schedule, Job)
     ]
-    return Q(*matches, _connector=Q.OR)
+    gone = Queue.objects.exclude(pk__in=Queue.objects.standing()).values("pk")
+    return Q(*matches, Q(scope=Scope.QUEUE, target_id__in=gone), _connector=Q.OR)

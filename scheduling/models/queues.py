@@ -5,6 +5,12 @@ from scheduling.models.environments import Environment
 from scheduling.models.projects import Project
 
 
+class QueueQuerySet(models.QuerySet["Queue"]):
+    def standing(self) -> "QueueQuerySet":
+        """Less those of a deleted project or environment, which stay for history's sake."""
+        return self.filter(project__deleted_at=None, environment__deleted_at=None)
+
+
 class Queue(models.Model):
     """A line of runs. A shared one has no project and no environment."""
 
@@ -14,6 +20,8 @@ class Queue(models.Model):
         Environment, models.PROTECT, "queues", null=True, db_index=False
     )
     width = models.PositiveIntegerField(default=1)
+
+    objects = QueueQuerySet.as_manager()
 
     class Meta:
         constraints = [

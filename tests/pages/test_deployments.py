@@ -1,10 +1,11 @@
 import pytest
 
+from scheduling.actions.schedules import delete_schedule
 from scheduling.actions.toggles import switch_off
-from scheduling.models import Environment
+from scheduling.models import Environment, Queue
 from tests.deployment.support import edit_job, make_environment, pinned, release, retime, revise
 from tests.pages.html import Page
-from tests.support.factories import ADMIN, make_job, make_schedule
+from tests.support.factories import ADMIN, make_job, make_operation, make_schedule
 
 ALL = {"all": "yes"}
 
@@ -102,3 +103,31 @@ def test_no_query_runs_for_each_change_release_or_job(visitor, job, url):
         return [len(visitor.queries(page)) for page in (url, f"{url}releases/1/", "/jobs/")]
 
     assert counts(2) == counts(6)
+
+
+def test_a_deleted_environment_takes_its_queues_and_pauses_with_it(visitor):
+    test = make_environment("test", "on_save")
+    make_operation(queue="mainframe")
+    queue = Queue.objects.get(environment=test)
+    switch_off(queue, by=ADMIN, reason="Stocktaking")
+    switch_off(test, by=ADMIN, reason="Stocktaking")
+    assert visitor.open("/pauses/").text.count("Stocktaking") == 2
+    assert f'"/queues/{queue.pk}/"' in visitor.client.get("/search/?q=mainframe").text
+    visitor.confirm(f"/environments/{test.pk}/delete/")
+    assert "Stocktaking" not in visitor.open("/pauses/").text
+    assert f'"/queues/{queue.pk}/"' not in visitor.client.get("/search/?q=mainframe").text
+    assert visitor.client.get(f"/queues/{queue.pk}/").status_code == 404
+
+
+def test_a_job_held_by_a_deleted_schedule_says_how_to_go_on(visitor, job):
+    release(job.environment)
+    deployed = job.schedule
+    edit_job(job, schedule=make_schedule("other").name)
+    switch_off(deployed, by=ADMIN)
+    delete_schedule(deployed, by=ADMIN)
+    page = f"/jobs/{job.pk}/"
+    assert "Deploy the job to start it again" in visitor.open(page).text
+    for url in ("/jobs/", page):
+        assert f'"/schedules/{deployed.pk}/"' not in visitor.client.get(url).text
+    release(job.environment)
+    assert "Held by" not in visitor.open(page).text
