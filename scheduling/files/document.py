@@ -1,17 +1,27 @@
 """A YAML or JSON file as plain data, which remembers where each part stood."""
 
 import json
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from scheduling.files.yaml_reader import DEEPEST, TOO_DEEP, Malformed, line_of, read_yaml
+from scheduling.files.yaml_reader import (
+    DEEPEST,
+    MOST_VALUES,
+    TOO_DEEP,
+    TOO_MANY,
+    Malformed,
+    line_of,
+    read_yaml,
+)
 from scheduling.shapes import Invalid, Problem, Unquoted
 
 LARGEST_FILE = 20 * 2**20
 STANDARD_INPUT = "-"
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 
 @dataclass(frozen=True)
@@ -101,6 +111,9 @@ def _require_shallow(data: Any) -> None:
 
 def _read_json(text: str) -> Any:
     """Numbers stay text, as in YAML, so that `1.10` keeps its digits."""
+    # Outside strings, one of these signs comes before every key and value but the first.
+    if sum(map(_JSON_STRING.sub("", text).count, ",:[{")) > MOST_VALUES:
+        raise Malformed(TOO_MANY)
     try:
         return json.loads(
             text,

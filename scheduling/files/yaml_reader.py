@@ -12,6 +12,9 @@ from scheduling.shapes import Path, Unquoted
 
 DEEPEST = 50
 TOO_DEEP = f"The file is nested deeper than the limit of {DEEPEST} levels."
+# A value may take two bytes of a file, and takes over a hundred of memory.
+MOST_VALUES = 2_000_000
+TOO_MANY = f"The file has more than the limit of {MOST_VALUES:,} keys and values."
 # What aliases may add to a file, in characters, each value counting for at least `_VALUE_SIZE`.
 MOST_REPEATED = 20 * 2**20
 _VALUE_SIZE = 20
@@ -55,7 +58,7 @@ class _Reader:
         self._events = events
         self._lines = lines
         self._anchors: dict[str, tuple[Any, int]] = {}
-        self._size = self._repeated = 0
+        self._size = self._repeated = self._count = 0
 
     def document(self) -> Any:
         found = None
@@ -74,6 +77,9 @@ class _Reader:
             raise _at(event, "Tags are not read. Put text that starts with “!” in quotes.")
         if depth > DEEPEST:
             raise _at(event, TOO_DEEP)
+        self._count += 1
+        if self._count > MOST_VALUES:
+            raise _at(event, TOO_MANY)
         start = self._size
         self._size += _VALUE_SIZE
         value: Any

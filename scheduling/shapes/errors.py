@@ -11,6 +11,8 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 Path = tuple[str | int, ...]
 
+# Longer than any name. Input is quoted, and compared with names, no further.
+_LONGEST_WORD = 200
 _WORDING = {
     "missing": "This is required.",
     "union_tag_not_found": "This is required.",
@@ -32,7 +34,7 @@ class Problem:
 
     @property
     def place(self) -> str:
-        return ".".join(map(str, self.path))
+        return ".".join(str(part)[:_LONGEST_WORD] for part in self.path)
 
     def under(self, *prefix: str | int) -> "Problem":
         return Problem(prefix + self.path, self.message)
@@ -64,7 +66,7 @@ class Invalid(Exception):
 
 def suggestion(word: str, known: Any) -> str:
     spellings = {name.lower(): name for name in known}
-    close = get_close_matches(word.lower(), spellings, n=1)
+    close = get_close_matches(word[:_LONGEST_WORD].lower(), spellings, n=1)
     return f" Did you mean “{spellings[close[0]]}”?" if close else ""
 
 
