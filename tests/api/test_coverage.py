@@ -20,7 +20,7 @@ EXEMPT = {
     "A drawing": "timeline forecast",
     "Part of a page's frame, or a view of what other endpoints give": """
         banner search system api-reference tasks-count jobs-unscheduled
-        project-changes operation-changes schedule-changes calendar-changes job-changes
+        operation-changes schedule-changes calendar-changes job-changes
         queue-changes environment-changes agent-group-changes user-changes user-group-changes
     """,
     "A bulk form of one endpoint": "jobs-delete jobs-enable jobs-disable jobs-run",
