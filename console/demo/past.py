@@ -40,7 +40,11 @@ class Past:
 
     def _wind_down(self) -> None:
         """The script ends every step by now, so what is under way needs only a few more turns."""
-        while self._turn() and self._agent.is_busy:
+        begun = Run.objects.filter(finished_at=None).exclude(attempts=None)
+        while begun.exists():
+            # No run is left half generated and half real.
+            begun.filter(retry_at__isnull=False).update(retry_at=self.now)
+            self._turn()
             self.now += _LATENESS
         notice(self.now)
 

@@ -104,10 +104,6 @@ class StandIn:
         self._script = script
         self._held: dict[int, _Performance] = {}
 
-    @property
-    def is_busy(self) -> bool:
-        return bool(self._held)
-
     def beat(self) -> None:
         self._presence.beat(clock.now())
 
