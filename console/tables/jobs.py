@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import django_filters
@@ -77,13 +77,14 @@ class _TagFilter(django_filters.CharFilter):
     def filter(self, jobs: QuerySet[Job], tag: str) -> Any:
         return jobs.filter(tags__contains=spaced(tag.lower())) if tag else jobs
 
-    def _in_use(self) -> list[tuple[str, str]]:
+    def _in_use(self) -> Iterator[tuple[str, str]]:
+        yield "", "Any tag"
         jobs = actor(self.parent.request).visible(Job.objects.exclude(tags=""))
         if within := self.parent.within:
             jobs = jobs.filter(project=within.pk)
         found = jobs.values_list("tags", flat=True).distinct()
         tags = sorted({tag for text in found for tag in text.split()})
-        return [("", "Any tag"), *((tag, tag) for tag in tags)]
+        yield from ((tag, tag) for tag in tags)
 
 
 class JobFilters(common.DefinitionFilters):

@@ -14,13 +14,13 @@ QUERIES = {
     "/operations/": 9,
     "/schedules/": 10,
     "/calendars/": 7,
-    "/jobs/": 11,
+    "/jobs/": 13,
     "/jobs/unscheduled/": 9,
     "/runs/": 16,
     "/projects/{project}/": 10,
     "/projects/{project}/schedules/": 11,
     "/projects/{project}/calendars/": 8,
-    "/projects/{project}/jobs/": 12,
+    "/projects/{project}/jobs/": 14,
     "/projects/{project}/runs/": 17,
     "/operations/{operation}/": 23,
     "/schedules/{schedule}/": 16,
@@ -28,7 +28,7 @@ QUERIES = {
     "/operations/{operation}/edit/": 10,
     "/schedules/{schedule}/add/": 10,
     "/jobs/{job}/edit/": 22,
-    "/jobs/{job}/": 21,
+    "/jobs/{job}/": 22,
 }
 
 
