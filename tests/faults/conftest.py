@@ -22,6 +22,12 @@ def full_only(size):
 
 
 @pytest.fixture
+def short_on_sqlite_only(size, database_url):
+    if database_url and size(short=True, full=False):
+        pytest.skip("On PostgreSQL it has no short form: run `make faults`.")
+
+
+@pytest.fixture
 def trial(tmp_path, database_url):
     """Not started yet."""
     with closing(Trial(tmp_path, database_url)) as trial:

@@ -4,6 +4,8 @@ import random
 import time
 from datetime import UTC, datetime
 
+import pytest
+
 from tests.faults.trial import instant
 from tests.faults.verdict import (
     SECOND,
@@ -18,6 +20,7 @@ from tests.support.service import eventually
 MIB = 2**20
 
 
+@pytest.mark.usefixtures("short_on_sqlite_only")
 def test_unruly_steps_and_an_unreadable_trigger_hold_up_nobody(trial, size):
     printed = size(64, 1_024) * MIB
     unruly = {
@@ -35,11 +38,8 @@ def test_unruly_steps_and_an_unreadable_trigger_hold_up_nobody(trial, size):
     trial.await_work("quick")
     agent, since = trial.process_of("agent"), datetime.now(UTC)
     memory = [agent.memory_info().rss]
-    asking = (
-        "from scheduling.installation import open_installation; open_installation(create=False)"
-    )
     trial.shell(
-        f"{asking}\nfrom django.core.management import call_command\n"
+        "from django.core.management import call_command\n"
         f"for name in {list(unruly)}: call_command('run', 'p/' + name)"
     )
 
@@ -97,7 +97,8 @@ def test_an_edit_pause_or_deletion_as_a_job_falls_due_gives_the_old_or_the_new(t
     assert_nothing_started_twice(trial)
     assert_results_match_marks(trial)
     recorded = """SELECT r.id, r.revision_id, due_at FROM scheduling_run r
-                  JOIN scheduling_job j ON j.id = r.job_id JOIN scheduling_plan p ON p.id = r.plan_id
+                  JOIN scheduling_job j ON j.id = r.job_id
+                  JOIN scheduling_plan p ON p.id = r.plan_id
                   WHERE j.name = 'j'"""
     runs = {run: (revisions[revision], instant(at)) for run, revision, at in trial.ask(recorded)}
     marks = [mark for mark in trial.marks(operation="o") if mark.word != "end"]

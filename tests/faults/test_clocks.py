@@ -62,6 +62,7 @@ def shifted(tmp_path, database_url, false_clock):
         yield trial
 
 
+@pytest.mark.usefixtures("short_on_sqlite_only")
 def test_an_hour_forward_and_back_repeats_nothing_and_drops_nothing(shifted, false_clock, size):
     trial = shifted
     holding = trial.marking("until [ -e go ]; do sleep 0.2; mark tick; done", timeout="30m")
@@ -91,6 +92,7 @@ def test_an_hour_forward_and_back_repeats_nothing_and_drops_nothing(shifted, fal
     assert trial.count("state = 'missed'") >= 2
 
 
+@pytest.mark.usefixtures("short_on_sqlite_only")
 def test_after_a_week_away_each_job_follows_its_policy(shifted, false_clock, size):
     trial, each = shifted, size(1, 100)
     policies = ["none", "latest"] * each + ["all"] * size(1, 5)
@@ -121,6 +123,7 @@ def test_after_a_week_away_each_job_follows_its_policy(shifted, false_clock, siz
     assert dues == sorted(dues)
 
 
+@pytest.mark.usefixtures("short_on_sqlite_only")
 def test_an_agent_whose_clock_is_wrong_records_true_times(trial, false_clock, size):
     token = trial.add_agent("far")
     trial.grant("far")

@@ -56,6 +56,7 @@ def filled(disk):
         yield top_up
 
 
+@pytest.mark.usefixtures("short_on_sqlite_only")
 def test_a_full_disk_is_reported_and_outlived(cramped, small_disk, size):
     trial = cramped
     noise = "head -c 100000 /dev/urandom | base64"

@@ -33,6 +33,7 @@ copy(LogChunk, attempt_id='i - 1000001', at=then)
 """
 
 
+@pytest.mark.usefixtures("short_on_sqlite_only")
 def test_noisy_jobs_and_busy_browsers_never_meet_a_locked_database(trial, size):
     noise = size("seq 2000", "for n in 1 2 3 4 5 6 7 8; do seq 5000; sleep 0.1; done")
     noisy = {f"noisy-{n}": trial.marking(noise) for n in range(20)}

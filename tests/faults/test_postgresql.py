@@ -30,9 +30,9 @@ def relayed(server, tmp_path):
     """Rota reaches its database through a relay, and the test reaches it directly."""
     url, port = new_database(server.url), urlsplit(server.url).port
     with closing(Blackhole(port)) as relay, closing(Trial(tmp_path, url)) as trial:
-        trial.environment["ROTA_DATABASE_URL"] = url.replace(f":{port}/", f":{relay.port}/")
         trial.schedule({"quick": trial.marking(overlap="allow"), "slow": trial.marking("sleep 2")})
         trial.sign_in()
+        trial.environment["ROTA_DATABASE_URL"] = url.replace(f":{port}/", f":{relay.port}/")
         trial.begin()
         trial.await_work("quick")
         yield trial, relay
