@@ -4,6 +4,8 @@ import { refresh } from "./live.js";
 import { drawLine, markMatches } from "./log-lines.js";
 import "./log-search.js";
 
+// Not htmx's, which is still 0 when the first page is asked for.
+const PATIENCE_MS = 40_000;
 const NEAR_END_PX = 24;
 const NEAR_EDGE_PX = 400;
 const MOST_LINES = 2000;
@@ -89,7 +91,7 @@ class RunLog extends HTMLElement {
     for (const [name, value] of Object.entries(query)) address.searchParams.set(name, value);
     const response = await fetch(address, {
       headers: { "HX-Request": "true" },
-      signal: AbortSignal.timeout(htmx.config.timeout),
+      signal: AbortSignal.timeout(PATIENCE_MS),
     });
     if (!response.ok) throw new Error(`The log was refused with ${response.status}.`);
     return response.json();

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.one_database
 def start(page, service, *commands):
     steps = [{"name": "print", "kind": "command", "command": "; ".join(commands)}]
     service.apply(json.dumps({"project": "shop", "operations": {"print": {"steps": steps}}}))
-    service.rota("run", "shop", "print")
+    service.rota("run", "shop/print", check=True)
     page.goto("/runs/1/")
     return page.get_by_role("log")
 
