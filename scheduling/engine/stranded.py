@@ -65,7 +65,7 @@ def _record(missed: dict[int, list[Run]], now: datetime) -> bool:
     since = min(run.missed_until or run.due_at for run in foldable.values())
     later = Run.objects.filter(job__in=sql.each(missed), origin__in=FROM_SCHEDULE, due_at__gt=since)
     rows = {*later.values_list("job", "due_at", "pk")}
-    rows |= {(run.job_id, run.due_at, run.pk) for run in foldable.values()}
+    rows |= {(run.job_id or 0, run.due_at, run.pk) for run in foldable.values()}
     records, absorbed = [], []
     # A time in between that has a record of its own ends one span, and the next begins another.
     for (_, folds), stretch in groupby(sorted(rows), lambda row: (row[0], row[2] in foldable)):
