@@ -65,7 +65,7 @@ def test_a_failure_is_acknowledged_and_jobs_are_found_and_disabled_together(page
         expect(page.get_by_text("Nothing needs attention")).to_be_visible()
 
     find(page, "nightly")
-    expect(page.locator("#hits a")).to_have_text("exporterJob in shop")
+    expect(page.locator("#hits a")).to_have_text(["exporterJob in shop"])
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="exporter")).to_be_visible()
