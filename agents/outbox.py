@@ -13,6 +13,7 @@ class Outbox:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._reports: dict[int, Report] = {}
+        self._cannot_keep = False
 
     @property
     def reports(self) -> list[Report]:
@@ -28,6 +29,7 @@ class Outbox:
             self._reports[report.attempt_id] = report
 
     def delivered(self, reports: Iterable[Report]) -> None:
+        self._cannot_keep = False
         for report in reports:
             if self._reports[report.attempt_id] is report:  # a later one may have come meanwhile
                 del self._reports[report.attempt_id]
@@ -39,4 +41,6 @@ class Outbox:
                 if report.finished_at:
                     self._folder.keep(report)
         except OSError as error:
-            logger.error("Results are kept in memory alone: %s", error)
+            if not self._cannot_keep:
+                logger.error("Results are kept in memory alone: %s", error)
+            self._cannot_keep = True

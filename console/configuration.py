@@ -20,7 +20,10 @@ _POSTGRES_OPTIONS = {
 _SQLITE_OPTIONS = {
     "transaction_mode": "IMMEDIATE",
     "timeout": 30,
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    # Without a size limit, the write-ahead file stays as large as it has ever been.
+    "init_command": (
+        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864"
+    ),
 }
 
 
