@@ -8,6 +8,7 @@ import pytest
 from scheduling.actions.queues import set_reserve, set_width
 from scheduling.actions.toggles import switch_off
 from scheduling.engine.notice import notice
+from scheduling.engine.plan import plan
 from scheduling.engine.usual import usual_durations
 from scheduling.forecast.play import Play
 from scheduling.forecast.workload import read_workload
@@ -33,6 +34,9 @@ def run_engine(agent, clock, until):
                     report.started_at = run.started_at
                     agent.exchange([report])
             notice(clock.now)
+            # The engine numbers runs that are due together in any order; the forecast, by job.
+            for pk in Job.objects.filter(next_due_at__lte=clock.now).order_by("pk").values("pk"):
+                plan(clock.now, Job.objects.filter(**pk))
             tick()
             if not Run.objects.filter(state="running").exclude(stop_reason="").exists():
                 break
