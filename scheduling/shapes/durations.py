@@ -11,6 +11,7 @@ _PART = re.compile(
     r"([0-9]{1,10}) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:inutes?|ins?)?|s(?:econds?|ecs?)?) ?"
 )
 _LONGEST_DAYS = 3_660
+_LONGEST_TEXT = 100
 
 
 def parse_duration(value: object) -> timedelta:
@@ -18,7 +19,7 @@ def parse_duration(value: object) -> timedelta:
     if isinstance(value, timedelta):
         return value
     text = str(value).strip().lower()
-    if not text or _PART.sub("", text):
+    if not 0 < len(text) <= _LONGEST_TEXT or _PART.sub("", text):
         raise ValueError(f"“{text[:40]}” is not a duration. Write it like 90s, 15m, 2h or 1d.")
     seconds = sum(int(number) * _UNITS[unit[0]] for number, unit in _PART.findall(text))
     if not 0 < seconds <= _LONGEST_DAYS * _UNITS["d"]:

@@ -119,6 +119,10 @@ def _sentence(detail: ErrorDetails, keys: set[str]) -> str:
         return f"There is no kind “{context['tag']}”. Choose from {context['expected_tags']}."
     if kind in ("too_short", "string_too_short") and context["min_length"] == 1:
         return "Give at least one." if kind == "too_short" else _WORDING["missing"]
+    if kind == "too_long":
+        return f"Give at most {context['max_length']:,}."
+    if kind == "string_too_long":
+        return f"Use at most {context['max_length']:,} characters."
     message = _WORDING.get(kind) or detail["msg"].removeprefix("Value error, ")
     return message if message.endswith((".", "?")) else f"{message}."
 
