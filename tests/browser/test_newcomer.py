@@ -23,7 +23,7 @@ def test_the_first_run_appears_streams_and_ends_without_a_reload(page, tmp_path)
         expect(page.get_by_role("log")).to_have_text("<b>one")
         expect(page.locator("#list")).to_contain_text("Running")
         gate.touch()
-        expect(page.get_by_role("log")).to_have_text("<b>one two")
+        expect(page.get_by_role("log").locator(".line")).to_have_text(["<b>one", "two"])
         expect(page.locator("#list")).to_contain_text("Succeeded")
 
     follow(page, "#1")
