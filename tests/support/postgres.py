@@ -39,33 +39,44 @@ def cluster():
 @contextmanager
 def own_cluster(parent=None, variables=None):
     """Yields the `url`, and `start` and `stop` for a test that interrupts it."""
+    with (
+        tempfile.TemporaryDirectory(prefix="rota-pg-", dir=parent) as data,
+        kept_cluster(data, variables) as server,
+    ):
+        yield server
+
+
+@contextmanager
+def kept_cluster(data, variables=None):
+    """Likewise, in a folder that stays and may be used again."""
     binaries, environment = find_binaries(), os.environ | (variables or {})
-    with tempfile.TemporaryDirectory(prefix="rota-pg-", dir=parent) as data:
-        owner = {}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
-            nobody = pwd.getpwnam("nobody")
-            shutil.chown(data, nobody.pw_uid, nobody.pw_gid)
-            owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+    Path(data).mkdir(parents=True, exist_ok=True)
+    owner = {}
+    if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+        nobody = pwd.getpwnam("nobody")
+        shutil.chown(data, nobody.pw_uid, nobody.pw_gid)
+        owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
-        def tool(name, *arguments):
-            command = [binaries / name, "-D", data, *arguments]
-            options = {"cwd": data, "env": environment, "stdout": subprocess.DEVNULL}
-            subprocess.run(command, check=True, **options, **owner)
+    def tool(name, *arguments):
+        command = [binaries / name, "-D", data, *arguments]
+        options = {"cwd": data, "env": environment, "stdout": subprocess.DEVNULL}
+        subprocess.run(command, check=True, **options, **owner)
 
-        def start():
-            tool("pg_ctl", "start", "-l", "server.log", "-o", f"-h 127.0.0.1 -p {port} -k ''")
+    def start():
+        tool("pg_ctl", "start", "-l", "server.log", "-o", f"-h 127.0.0.1 -p {port} -k ''")
 
-        def stop(mode="immediate"):
-            tool("pg_ctl", "stop", "-m", mode)
+    def stop(mode="immediate"):
+        tool("pg_ctl", "stop", "-m", mode)
 
-        port = free_port()
+    port = free_port()
+    if not Path(data, "PG_VERSION").exists():
         tool("initdb", "-U", "rota", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        start()
-        try:
-            yield SimpleNamespace(url=f"postgresql://rota@127.0.0.1:{port}", start=start, stop=stop)
-        finally:
-            if Path(data, "postmaster.pid").exists():
-                stop()
+    start()
+    try:
+        yield SimpleNamespace(url=f"postgresql://rota@127.0.0.1:{port}", start=start, stop=stop)
+    finally:
+        if Path(data, "postmaster.pid").exists():
+            stop()
 
 
 def new_database(server_url):
