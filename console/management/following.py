@@ -5,8 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError, OutputWrapper
 
 from console.management.portable import PortableCommand
-from console.management.remote import goes_on
-from console.management.wire import Progress
+from console.management.wire import Progress, goes_on
 from scheduling import clock
 from scheduling.changes import Listener, Topic
 from scheduling.engine import presence

@@ -12,7 +12,6 @@ from typing import Any, ClassVar
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from console.management.remote import Remote
 from console.management.wire import Call, Progress
 from scheduling.actions import Actor
 from scheduling.actions.references import find
@@ -90,6 +89,8 @@ class PortableCommand(RotaCommand):
     def perform(self, *args: Any, **options: Any) -> Any:
         if "caller" not in vars(self):
             if options["url"] is not None:
+                from console.management.remote import Remote  # its HTTP client is slow to load
+
                 remote = Remote(options["url"], options["ca_file"], self.stdout, self.stderr)
                 return remote.run(self._argv, options.get("file"), self.reads_environ)
             self.caller = Caller(Actor.command_line())

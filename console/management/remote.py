@@ -11,7 +11,7 @@ from django.core.management.base import CommandError, OutputWrapper
 from pydantic import ValidationError
 
 from agents.links.address import Address
-from console.management.wire import Answer, Call
+from console.management.wire import Answer, Call, goes_on
 from scheduling.files.document import Document, read_file, read_text
 from scheduling.files.value_entries import variables_named
 from scheduling.management.base import BAD_INPUT, FAILED
@@ -25,10 +25,6 @@ _TIMEOUT = httpx.Timeout(600, connect=10)
 
 class _Unreachable(CommandError):
     pass
-
-
-def goes_on(run: int) -> str:
-    return f"Run {run} goes on. `rota cancel {run}` stops it."
 
 
 class Remote:

@@ -36,3 +36,7 @@ class Answer(BaseModel):
     exit_code: int
     error: str
     progress: Progress | None = Field(description="Call again with it, until there is none.")
+
+
+def goes_on(run: int) -> str:
+    return f"Run {run} goes on. `rota cancel {run}` stops it."
