@@ -1,0 +1,32 @@
+"""Finds what a file would leave alone before the lock is taken, so that others need not wait."""
+
+from typing import Any
+
+from scheduling.files.project_file import ProjectFile
+from scheduling.files.sections import SECTIONS
+from scheduling.models import AuditEntry, Job, Project, Scope
+
+_SIFTED = (Scope.CALENDAR, Scope.OPERATION, Scope.SCHEDULE, Scope.JOB)
+
+
+class Sieve:
+    def __init__(self, file: ProjectFile) -> None:
+        self._whole = self._news = file.wishes
+        self._project = project = Project.objects.filter(name=file.project.name).first()
+        if project:
+            # Read first, so that an edit during the sifting is noticed.
+            self._seen = self._latest_edit()
+            self._news = {each.key: each.news(project, file.wishes[each.key]) for each in SECTIONS}
+
+    def wishes(self, project: Project) -> dict[str, Any]:
+        """What is left to apply, by section. Call it under the lock."""
+        if project != self._project or self._latest_edit() != self._seen:
+            return self._whole
+        # Saving a job again, even unchanged, brings it back if it was set aside.
+        if Job.objects.filter(project=project).exclude(problem="").exists():
+            return self._whole
+        return self._news
+
+    def _latest_edit(self) -> int | None:
+        edits = AuditEntry.objects.filter(project=self._project, target_kind__in=_SIFTED)
+        return edits.order_by("pk").values_list("pk", flat=True).last()
