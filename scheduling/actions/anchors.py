@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
+from django.db.models import Exists, OuterRef
+
 from scheduling.actions.change import Change
 from scheduling.engine import sql
 from scheduling.models import Job, Schedule
@@ -21,7 +23,7 @@ def anchor_for(
 def begin_unused(change: Change, schedule_ids: Collection[int]) -> None:
     """A schedule begins with its first job. Jobs that join later fire together with that one."""
     unused = Schedule.objects.filter(pk__in=sql.each(schedule_ids), anchor__isnull=False)
-    unused = unused.exclude(pk__in=Job.objects.exclude(schedule=None).values("schedule"))
+    unused = unused.exclude(Exists(Job.objects.filter(schedule=OuterRef("pk"))))
     unused.update(anchor=_next_second(change.now))
 
 

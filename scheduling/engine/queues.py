@@ -7,7 +7,7 @@ from django.db.models import Func, QuerySet, TextField
 from django.db.models.functions import Coalesce
 
 from scheduling.engine import sql
-from scheduling.models import Deployment, Job, Project, Queue
+from scheduling.models import Deployment, Job, Operation, Queue
 from scheduling.shapes import stored
 from scheduling.specs import RunRequest
 from scheduling.specs.queues import PRIORITIES, SHARED
@@ -49,10 +49,10 @@ def queues_for(keys: Collection[QueueKey]) -> dict[QueueKey, Queue]:
     return found | new
 
 
-def named_by(projects: QuerySet[Project]) -> set[QueueKey]:
-    """The queues that what these projects have in force may join."""
-    by_jobs = Job.objects.filter(project__in=projects, plan__queue__isnull=False)
-    pins = Deployment.objects.filter(operation__project__in=projects, operation__deleted_at=None)
+def named_by(jobs: QuerySet[Job], operations: QuerySet[Operation]) -> set[QueueKey]:
+    """The queues that what these have in force may join."""
+    by_jobs = jobs.filter(plan__queue__isnull=False)
+    pins = Deployment.objects.filter(operation__in=operations)
     named = pins.annotate(name=Coalesce("revision__queue", "operation__project__queue"))
     rows = by_jobs.values_list("plan__queue", "project", "environment").union(
         named.filter(name__isnull=False).values_list("name", "operation__project", "environment")

@@ -17,6 +17,7 @@ from scheduling.files.diffs import Line, lines_between
 from scheduling.files.project_file import ProjectFile
 from scheduling.files.sections import SECTIONS
 from scheduling.files.shifts import Shift, plans_in, shifts
+from scheduling.files.sieve import Sieve
 from scheduling.files.toggles import apply_toggles
 from scheduling.models import Project, Role
 from scheduling.releases.waiting import reminders
@@ -65,12 +66,14 @@ def apply(
     With `seen`, the `fingerprint` of a dry run, it refuses to do anything else.
     """
     home = project_to_edit(file.project.name, by)
+    sieve = Sieve(file)
     with sql.engine_lock():
         with changing(by, role=Role.EDITOR, within=home) as change:
             old_plans = plans_in(file.project.name) if foresee else {}
             project = _put_project(change, file, prune)
+            wishes = sieve.wishes(project)
             for section in SECTIONS:
-                section.apply(change, project, file.wishes[section.key])
+                section.apply(change, project, wishes[section.key])
             if prune:
                 for section in reversed(SECTIONS):
                     section.prune(change, project, file.wishes[section.key])

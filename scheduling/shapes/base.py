@@ -1,6 +1,6 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -61,7 +61,7 @@ class Spec(BaseModel):
     @classmethod
     def take(cls, other: "Spec", leave: Collection[str] = (), **changes: Any) -> Self:
         """Builds one from the fields that it shares with `other`, which is already valid."""
-        shared = (cls.model_fields.keys() & type(other).model_fields.keys()) - set(leave)
+        shared = _shared_fields(cls, type(other)).difference(leave)
         values = {name: getattr(other, name) for name in shared} | changes
         return cast(Self, cls.model_construct(**values))
 
@@ -79,6 +79,11 @@ S = TypeVar("S", bound=Spec)
 def stored(kind: type[S], text: str) -> S:
     """The spec that `to_json` wrote. Specs are immutable, so equal texts share one."""
     return cast(S, _parse(kind, text))
+
+
+@cache
+def _shared_fields(one: type[Spec], other: type[Spec]) -> frozenset[str]:
+    return frozenset(one.model_fields.keys() & other.model_fields.keys())
 
 
 @lru_cache(maxsize=2_048)

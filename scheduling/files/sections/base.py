@@ -21,6 +21,10 @@ class Section(ABC, Generic[Wish]):
     def read(self, data: object) -> Wish:
         """Validates without the database. `data` is None where the file lacks the key."""
 
+    def news(self, project: Project, wish: Wish) -> Wish:
+        """Without the parts that `apply` would leave alone, where there may be many."""
+        return wish
+
     @abstractmethod
     def apply(self, change: Change, project: Project, wish: Wish) -> None:
         """Creates and changes. Deletes nothing."""

@@ -48,6 +48,11 @@ class Schedules(NamedSection[Schedule, ScheduleSpec]):
     key, model, spec = "schedules", Schedule, ScheduleSpec
     links = ("calendar",)
 
+    def is_saved(self, spec: ScheduleSpec, saved: ScheduleSpec) -> bool:
+        """One that gives no start date keeps its own."""
+        dated = spec.model_copy(update={"start_date": spec.start_date or saved.start_date})
+        return super().is_saved(dated, saved)
+
     def put(
         self, change: Change, project: Project, wishes: Sequence[tuple[Schedule, ScheduleSpec]]
     ) -> None:

@@ -49,6 +49,18 @@ class NamedSection(Section[dict[str, Entry]], Generic[P, S]):
                         raise Invalid.at(message=f"Another {self.model.scope} has this name.")
         return entries
 
+    def news(self, project: Project, wish: dict[str, Entry]) -> dict[str, Entry]:
+        rows = self._rows(project).filter(name__in=sql.each(wish))
+        same = {row.name for row in rows if self.is_saved(wish[row.name].spec, row.spec)}
+        return {
+            name: entry
+            for name, entry in wish.items()
+            if name not in same or entry.enabled is not None
+        }
+
+    def is_saved(self, spec: S, saved: Any) -> bool:
+        return bool(spec.to_json() == saved.to_json())
+
     def apply(self, change: Change, project: Project, wish: dict[str, Entry]) -> None:
         if not wish:
             return

@@ -53,7 +53,7 @@ class Queues(Section[list[QueueSpec]]):
         own = wide.filter(project=project, environment__deleted_at=None)
         for name, environment, width in own.values_list("name", "environment__name", "width"):
             widths[name][environment] = width
-        used = {key.name for key in named_by(Project.objects.filter(pk=project.pk))}
+        used = {key.name for key in named_by(project.jobs.all(), project.operations.all())}
         for shared in wide.filter(project=None):
             if shared.name in used:
                 widths[shared.name] = dict.fromkeys(names, shared.width)
