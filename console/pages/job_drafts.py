@@ -10,6 +10,7 @@ from scheduling.engine.places import Place, Places
 from scheduling.models import Environment, Operation, Project
 from scheduling.recurrence import Interval, Recurrence
 from scheduling.shapes import Invalid
+from scheduling.specs.chain import Chain
 from scheduling.specs.job import DEFAULT_ENVIRONMENT
 from scheduling.specs.placement import Placement
 
@@ -30,6 +31,9 @@ def with_new_schedule(project: Project | None) -> Preview:
 def within(project: Project) -> Preview:
     def facts(draft: dict[str, Any]) -> dict[str, Any]:
         found: dict[str, Any] = {}
+        if "after" in draft and not draft.get("schedule"):
+            with suppress(Invalid):
+                found["chain"] = Chain.parse(draft["after"])
         with suppress(Invalid):  # the menus may still be blank
             schedule = find(project.schedules.all(), draft.get("schedule", ""))
             found["outlook"] = outlook.Outlook.of_saved(schedule)

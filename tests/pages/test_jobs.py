@@ -117,3 +117,10 @@ def test_a_job_that_would_break_the_spacing_is_refused_with_both_jobs(visitor):
     assert all(word in page.text_of("form-problems") for word in ("daily", "weekly", "03:00"))
     rule = visitor.open(f"/operations/{operation.pk}/").text_of("spacing")
     assert rule == "Spacing: 4 hours apart (the project's rule)"
+
+
+def test_the_form_of_a_chained_job_with_no_schedule_says_what_it_follows(visitor):
+    make_operation("load")
+    url = f"/jobs/{make_job(after={'operations': ['load']}).pk}/edit/"
+    assert "Every hour" in visitor.preview(url).text_of("outlook")
+    assert "When load succeeds" in visitor.preview(url, {"schedule": ""}).text_of("outlook")
