@@ -55,7 +55,9 @@ def _report_failure(
     rules = [rule for rule in policy.on("failure") if streak >= rule.failures_in_a_row]
     # The built-in rule stands in only where no other speaks of failure.
     rules += [rule for rule in policy.on(_FAILURES[run.state]) if rule is not BUILT_IN]
-    reason = run.reason or f"{RunState(run.state).label}."
+    reason = run.reason or RunState(run.state).label
+    if not reason.endswith((".", "!", "?")):  # it may end in the words of an exception
+        reason += "."
     if streak > 1:
         reason += f" That is {streak} failures in a row."
     limit = policy.pause_after_failures
