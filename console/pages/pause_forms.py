@@ -21,7 +21,7 @@ from scheduling.actions.maintenance import save_window
 from scheduling.actions.toggles import switch_off, unstarted_in
 from scheduling.engine.affected import Stretch, affected
 from scheduling.engine.pauses import EVERYTHING, own_pauses, target_of
-from scheduling.engine.reach import jobs_in
+from scheduling.engine.reach import Target, jobs_in, outside
 from scheduling.models import Organisation, Pause, Role, Scope
 from scheduling.shapes import Invalid
 from scheduling.specs.pauses import PauseWish, WindowSpec
@@ -129,9 +129,19 @@ def _edit_window(
 def _effects(
     target: Model, stretches: Sequence[Stretch], wish: PauseWish | WindowSpec
 ) -> dict[str, Any]:
-    jobs = list(affected(jobs_in(*target_of(target)), stretches, _TIMES_SHOWN))
+    off = _skipping_throughout(stretches)
+    if isinstance(wish, PauseWish):  # it takes the place of the target's own toggle
+        off.discard(target_of(target))
+    reached = jobs_in(*target_of(target)).filter(outside(off))
+    jobs = list(affected(reached, stretches, _TIMES_SHOWN))
     shown = jobs[:_JOBS_SHOWN]
     return {"wish": wish, "jobs": shown, "count": len(jobs), "unlisted": len(jobs) - len(shown)}
+
+
+def _skipping_throughout(stretches: Sequence[Stretch]) -> set[Target]:
+    now = clock.now()
+    toggles = Pause.objects.active(now).unended(stretches[-1][1] if stretches else now)
+    return set(toggles.filter(holds=False).values_list("scope", "target_id"))
 
 
 def _target(scope: str, pk: int) -> Model:

@@ -65,6 +65,12 @@ def jobs_in(scope: str, target_id: int) -> QuerySet[Job]:
     return jobs.alias(line=Coalesce(*names, output_field=TextField())).filter(line=queue.name)
 
 
+def outside(targets: Iterable[Target]) -> Q:
+    """Matches the jobs that none of these reaches. Queues and a freeze are passed over."""
+    ids = {_FROM_JOB[s]: pks for s, pks in by_scope(targets).items() if s in _FROM_JOB}
+    return Q(*(~Q(**{f"{path}__in": sql.each(pks)}) for path, pks in ids.items()))
+
+
 def on_deleted() -> Q:
     """Matches the pauses whose targets have been deleted."""
     matches = [

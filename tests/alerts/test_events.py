@@ -69,6 +69,15 @@ def test_runs_that_end_in_one_batch_are_taken_in_order(agent):
     assert (Task.objects.count(), open_tasks()) == (3, [("warehouse/job failed", 2)])
 
 
+def test_a_cause_is_ended_before_the_count_is_added(agent):
+    job = make_job(alerts=[rule("failure", failures_in_a_row=2)])
+    for _ in range(2):
+        run_job(job, by=ADMIN)
+        agent.work("failed", reason="ValueError: no")
+    notice_all()
+    assert Message.objects.get().reason == "ValueError: no. That is 2 failures in a row."
+
+
 def test_a_rule_can_wait_for_failures_in_a_row(agent):
     job = make_job(alerts=[rule("failure", "recovery", failures_in_a_row=3)])
     play(job, agent, "failed", "failed", "succeeded", "failed", "cancelled", "failed")
