@@ -24,6 +24,10 @@ class Filters(django_filters.FilterSet):
         widget=forms.TextInput({"type": "search", "placeholder": "Search"}),
     )
 
+    def default_sort(self) -> str:
+        """Where these filters call for another order than the table's."""
+        return ""
+
     def search(self, rows: QuerySet[Any], _: str, text: str) -> QuerySet[Any]:
         """Every word must be in one of the `searched` fields."""
         for word in text.split():

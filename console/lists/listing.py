@@ -90,7 +90,8 @@ class Listing:
 
     def _sort(self, asked: str) -> None:
         sortable = {column.name for column in self.table.columns if column.orderable}
-        sort = asked if asked.removeprefix("-") in sortable else self.table.default_sort
+        usual = self.filters.default_sort() or self.table.default_sort
+        sort = asked if asked.removeprefix("-") in sortable else usual
         self.table.order_by = sort
         # Rows that tie would otherwise wander between pages, and between refreshes.
         records = self.table.data.data

@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -49,9 +49,6 @@ class Cell(django_tables2.Column):
             css="narrow",
         )
 
-    def render(self, record: Any, table: "Table") -> str:
-        return _compiled(self.template).render(Context({**table.facts, "record": record}))
-
 
 class Table(django_tables2.Table):
     default_sort: ClassVar[str] = "name"
@@ -71,6 +68,15 @@ class Table(django_tables2.Table):
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:
         """Whatever else the cells need, fetched for the whole page at once."""
         return {}
+
+    def drawn_rows(self) -> Iterator[tuple[Any, str]]:
+        """Each record of the page, and its cells. A template a row costs half of one a cell."""
+        cells = (bound.column for bound in self.columns)
+        line = _compiled("".join(f'<td class="{c.css}">{c.template}</td>' for c in cells))
+        context = Context(dict(self.facts))
+        for row in self.page.object_list:
+            with context.push(record=row.record):
+                yield row.record, line.render(context)
 
 
 @cache

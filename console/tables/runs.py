@@ -5,14 +5,18 @@ from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.choices import CallableChoiceIterator
 
 from console.lists import Cell, DayFilter, Filters, Table
-from console.pages.requests import actor
+from console.pages.requests import actor, number
 from console.tables.common import environment_cell, environment_filter, project_filter
 from scheduling.models import Job, Operation, Run, RunState
 from scheduling.models.projects import ProjectPart
+
+# With more to choose from, a menu holds only what is chosen, and the search finds the rest.
+LONGEST_MENU = 300
+_FEW = 100
 
 
 def rows() -> QuerySet[Run]:
@@ -67,14 +71,16 @@ class _PartFilter(django_filters.Filter):
 
     def _by_project(self) -> Iterator[tuple[str, Any]]:
         yield "", f"All {self._kind.scope}s"
-        parts = actor(self.parent.request).visible(
-            self._kind.objects.order_by("project__name", "name")
-        )
+        parts = actor(self.parent.request).visible(self._kind.objects.all())
         if within := self.parent.within:
             parts = parts.filter(**{within.scope.value: within})
-        listed = parts.values_list("project__name", "pk", "name")
-        for project, members in groupby(listed, itemgetter(0)):
-            yield project, [(pk, name) for _, pk, name in members]
+        elif project := number(self.parent.data.get("project")):
+            parts = parts.filter(project=project)
+        rows = parts.values_list("project__name", "name", "pk")
+        if len(listed := list(rows[: LONGEST_MENU + 1])) > LONGEST_MENU:
+            listed = list(rows.filter(pk__in=[number(self.parent.data.get(self.field_name))]))
+        for owner, members in groupby(sorted(listed), itemgetter(0)):
+            yield owner, [(pk, name) for _, name, pk in members]
 
 
 class RunFilters(Filters):
@@ -90,9 +96,21 @@ class RunFilters(Filters):
 
     def search(self, runs: QuerySet[Any], _: str, text: str) -> QuerySet[Any]:
         """By number, or by name through the small tables: no index could serve a text search."""
-        if (number := text.removeprefix("#")).isascii() and number.isdigit():
-            return runs.filter(pk=int(number))
-        return runs.filter(
-            Q(job__in=Job.with_deleted.filter(name__icontains=text))
-            | Q(operation__in=Operation.with_deleted.filter(name__icontains=text))
+        if (digits := text.removeprefix("#")).isascii() and digits.isdigit():
+            return runs.filter(pk=int(digits))
+        named = {kind: kind.with_deleted.filter(name__icontains=text) for kind in (Job, Operation)}
+        jobs, operations = (
+            list(rows.values_list("pk", flat=True)[:_FEW]) for rows in named.values()
         )
+        if max(len(jobs), len(operations)) < _FEW:
+            return runs.filter(Q(job__in=jobs) | Q(operation__in=operations))
+        # Many runs match, so a page is soon full. The sums keep indexes from fetching them all.
+        runs = runs.alias(any_job=F("job_id") + 0, any_operation=F("operation_id") + 0)
+        return runs.filter(
+            Q(any_job__in=named[Job].values("pk"))
+            | Q(any_operation__in=named[Operation].values("pk"))
+        )
+
+    def default_sort(self) -> str:
+        """A range of days is read from its index in this order."""
+        return "-due" if self.data.get("since") or self.data.get("until") else ""

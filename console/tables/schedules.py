@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Max, Min, Q, QuerySet
+from django.db.models import Max, Min, OuterRef, QuerySet, Subquery
 
 from console.lists import Cell
 from console.tables import common
@@ -12,10 +12,14 @@ from scheduling.models import Job, Schedule
 
 
 def rows() -> QuerySet[Schedule]:
+    # Not joined: every schedule would be summed up to show one page.
+    jobs = Job.with_deleted.filter(schedule=OuterRef("pk")).values("schedule")
     return Schedule.objects.select_related("project", "calendar").annotate(
         job_count=common.count_of(Job, "schedule"),
-        last_due_at=Max("jobs__last_due_at"),
-        next_due_at=Min("jobs__next_due_at", filter=Q(jobs__deleted_at=None)),
+        last_due_at=Subquery(jobs.annotate(at=Max("last_due_at")).values("at")),
+        next_due_at=Subquery(
+            jobs.filter(deleted_at=None).annotate(at=Min("next_due_at")).values("at")
+        ),
     )
 
 

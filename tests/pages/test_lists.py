@@ -1,12 +1,20 @@
 import pytest
 
 from console.lists.listing import PAGE_SIZE
+from console.tables.runs import LONGEST_MENU
 from scheduling.actions.calendars import save_calendar
 from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off
-from scheduling.models import Calendar, Run
+from scheduling.models import Calendar, Job, Run
 from scheduling.specs import CalendarSpec
-from tests.support.factories import ADMIN, make_job, make_operation, make_project, make_schedule
+from tests.support.factories import (
+    ADMIN,
+    make_job,
+    make_jobs,
+    make_operation,
+    make_project,
+    make_schedule,
+)
 
 MARKUP = "<script>alert(1)<b>{{ 7|add:7 }}"
 QUERIES = {
@@ -113,6 +121,18 @@ def test_history_is_filtered_by_project_operation_job_state_and_dates(visitor, a
     assert found("until=2030-03-04") == found(f"q=%23{old.pk}") == [old.pk]
     assert found(f"project={second.project_id}") == found("since=2030-03-05") == [new.pk]
     assert found(f"operation={second.operation_id}") == found("q=b") == [new.pk]
+
+
+def test_history_of_many_jobs_is_searched_and_its_menu_holds_only_the_chosen_one(visitor):
+    make_jobs(LONGEST_MENU + 1, make_schedule())
+    chosen, other = Job.objects.order_by("pk")[:2]
+    run = run_job(chosen, by=ADMIN)
+    run_job(make_job("apart"), by=ADMIN)
+
+    assert visitor.open("/runs/?q=bulk").row_ids() == [run.pk]
+    page = visitor.client.get(f"/runs/?job={chosen.pk}").text
+    assert f">{chosen.name}</option>" in page
+    assert f">{other.name}</option>" not in page
 
 
 def test_history_is_paged(visitor):
