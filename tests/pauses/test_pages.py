@@ -38,6 +38,15 @@ def test_a_pause_lists_what_it_affects_and_then_shows_who_why_and_until_when(vis
     assert all(part in text for part in ("By ada", "10:30", "<b>audit</b>"))
 
 
+def test_the_preview_leaves_out_a_job_whose_times_are_skipped_anyway(visitor):
+    off, back = make_job("off"), make_job("back")
+    switch_off(off.schedule, by=ADMIN)
+    switch_off(back, by=ADMIN, until=at("09:30"))
+    frozen = visitor.preview("/pauses/new/everything/0/").text_of("effects")
+    assert ("holds times of 1 job" in frozen, "back" in frozen) == (True, True)
+    assert "1 job" in visitor.preview(f"/pauses/new/schedule/{off.schedule_id}/").text
+
+
 def test_an_end_in_the_past_is_refused(visitor):
     page = visitor.refused("/pauses/new/everything/0/", {"until": "2030-03-04T08:00"})
     assert "already passed" in page.text
