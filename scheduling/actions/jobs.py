@@ -106,9 +106,8 @@ def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSp
             }
         edits.append(Edit(row, spec, columns))
     # Times that have come belong to the job as it was.
-    record_overdue(
-        Job.objects.filter(pk__in=sql.each([r.pk for r, _ in wishes if r.pk])), change.now
-    )
+    if saved := [row.pk for row, _ in wishes if row.pk]:
+        record_overdue(Job.objects.filter(pk__in=sql.each(saved)), change.now)
     prepare_moves(edits, change.now)
     begin_unused(change, {each.pk for edit in edits if (each := edit.columns["schedule"])})
     change.store(edits)

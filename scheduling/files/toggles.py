@@ -24,8 +24,10 @@ def read_toggle(entry: dict[str, Any]) -> bool | None:
 
 def apply_toggles(change: Change, wishes: Sequence[tuple[Definition, bool | None]]) -> None:
     """A toggle that the file does not state stays as an operator left it."""
-    resume(change, [row for row, enabled in wishes if enabled])
-    pause(change, [row for row, enabled in wishes if enabled is False])
+    if on := [row for row, enabled in wishes if enabled]:
+        resume(change, on)
+    if off := [row for row, enabled in wishes if enabled is False]:
+        pause(change, off)
 
 
 def export_toggles(rows: Sequence[Definition], now: datetime) -> list[dict[str, bool]]:

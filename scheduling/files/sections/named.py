@@ -50,7 +50,7 @@ class NamedSection(Section[dict[str, Entry]], Generic[P, S]):
         return entries
 
     def news(self, project: Project, wish: dict[str, Entry]) -> dict[str, Entry]:
-        rows = self._rows(project).filter(name__in=sql.each(wish))
+        rows = self._rows(project).filter(name__in=sql.each(wish)) if wish else ()
         same = {row.name for row in rows if self.is_saved(wish[row.name].spec, row.spec)}
         return {
             name: entry
