@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --disable-pip-version-check --editable
 
-.PHONY: faults run bench test lint
+.PHONY: faults run bench bench-wide test lint
 
 # Options go in ARGS: make run ARGS="--port 8080"
 run: .venv/installed
@@ -19,6 +19,9 @@ test: lint
 # The peers get an environment of their own: their libraries and Rota's do not fit in one.
 bench: .venv/installed .venv-bench/installed
 	.venv-bench/bin/python benchmarks/peers/compare.py $(ARGS)
+
+bench-wide: .venv/installed-for-tests
+	$(BIN)/python -m benchmarks.wide $(ARGS)
 
 .venv-bench/installed: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv .venv-bench
