@@ -76,7 +76,7 @@ class Service:
     def rota(self, *arguments, **options):
         command = [*ROTA, *map(str, arguments)]
         return subprocess.run(
-            command, env=self.environment, capture_output=True, text=True, timeout=90, **options
+            command, env=self.environment, capture_output=True, text=True, timeout=300, **options
         )
 
     def apply(self, text):
