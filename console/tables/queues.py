@@ -30,11 +30,13 @@ class QueueTable(Table):
         "Queue", "<a href=\"{% url 'queue' record.pk %}\">{{ record }}</a>", sort="name", css="name"
     )
     project = common.project_cell()
-    environment = Cell.linked("Environment", "record.environment", css="short wide")
-    width = Cell("Width", "{{ record.width }}", sort="width", css="number")
+    environment = Cell.linked("Environment", "record.environment", css="short")
+    width = Cell("Width", "{{ record.width }}", sort="width", css="number wide")
     running = Cell("Running", "{{ record.running }}", sort="running", css="number")
     waiting = Cell("Waiting", "{{ record.waiting }}", sort="waiting", css="number")
-    since = Cell("Longest wait", "{% if record.since %}{{ record.since|elapsed }}{% endif %}")
+    since = Cell(
+        "Longest wait", "{% if record.since %}{{ record.since|elapsed }}{% endif %}", css="wide"
+    )
 
 
 class QueueFilters(Filters):
