@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.steps import create_administrator
 from tests.support.databases import unavailable
 
 PATIENCE_MS = 20_000
@@ -31,12 +32,7 @@ def page(browser, service, errors):
     page = context.new_page()
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda line: _is_fault(line) and errors.append(line.text))
-    page.goto(service.setup_link)
-    page.get_by_label("Username").fill("ada")
-    page.get_by_label("Password", exact=True).fill("a long phrase")
-    page.get_by_label("Password again").fill("a long phrase")
-    page.get_by_role("button", name="Create administrator").click()
-    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    create_administrator(page, service.setup_link, "ada")
     yield page
     context.close()
     assert errors == []

@@ -2,6 +2,8 @@
 
 from contextlib import contextmanager
 
+from playwright.sync_api import expect
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
@@ -13,6 +15,15 @@ def follow(page, name):
 
 def confirm(page, verb):
     press(page.get_by_role("dialog"), verb)
+
+
+def create_administrator(page, link, username):
+    page.goto(link)
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password", exact=True).fill("a long phrase")
+    page.get_by_label("Password again").fill("a long phrase")
+    page.get_by_role("button", name="Create administrator").click()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
 
 def waiting_for(file):
