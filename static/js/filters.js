@@ -15,3 +15,6 @@ on("submit", "form.filters", (form, event) => {
   event.preventDefault();
   apply(form);
 });
+on("click", "[data-fold-filters]", (button) => {
+  button.ariaExpanded = button.ariaExpanded === "false";
+});
