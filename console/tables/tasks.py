@@ -27,7 +27,7 @@ class ResolvedTable(TaskTable):
     bulk_actions = {}
 
     selection = actions = latest = people = None  # type: ignore[assignment]
-    resolved = Cell("Resolved", "{{ record.resolved_at|moment }}", sort="resolved_at")
+    resolved = Cell("Resolved", "{{ record.resolved_at|moment }}", sort="resolved_at", css="due")
     resolution = Cell.text("How", "record.resolution", css="short wide")
 
 
