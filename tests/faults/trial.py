@@ -82,7 +82,9 @@ class Trial(Site):
     def websocket(self):
         cookie = {"cookie": f"rota_session={self.http.cookies['rota_session']}"}
         url = f"ws://127.0.0.1:{self.port}/live/"
-        return connect(url, origin=self.url, additional_headers=cookie, proxy=None, open_timeout=60)
+        # Like a browser, it takes all that it is sent and does not ping.
+        manners = {"open_timeout": 60, "max_queue": None, "ping_interval": None}
+        return connect(url, origin=self.url, additional_headers=cookie, proxy=None, **manners)
 
     def is_healthy(self):
         return self.http.get("/health").is_success
