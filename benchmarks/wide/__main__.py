@@ -3,7 +3,9 @@ import json
 import statistics
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from operator import methodcaller
 from pathlib import Path
 
 from benchmarks.wide import changes, definitions
@@ -27,7 +29,9 @@ def main():
             lasting = server and stack.enter_context(postgres.kept_cluster(kept / "server")).url
             small, large = (_built(kept / size, lasting, *SIZES[size]) for size in SIZES)
         if "pages" in options.parts:
-            _print_pages(*(each.call("pages", options.only, 2) for each in (small, large)))
+            visit = methodcaller("call", "pages", options.only, options.processor_time)
+            with ThreadPoolExecutor(2 if options.processor_time else 1) as pool:
+                _print_pages(*pool.map(visit, (small, large)))
         if "commands" in options.parts:
             _print_commands(small, large)
         for part in (changes.edits, changes.bursts):
@@ -42,6 +46,7 @@ def _options():
     add("--keep", type=Path, metavar="DIR", help="build the installations here, or use them again")
     add("--parts", nargs="+", choices=PARTS, default=PARTS)
     add("--only", default="", metavar="REGEX", help="the pages whose routes match")
+    add("--processor-time", action="store_true", help="time pages so, on a busy Linux machine")
     return parser.parse_args()
 
 

@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+from pathlib import Path
 
 from django.db import connection
 from django.test import Client
@@ -13,16 +14,15 @@ from scheduling.actions.tokens import create_token
 from scheduling.models import Run, User
 from scheduling.specs.tokens import TokenSpec
 
-# A first answer that takes longer than this is not worth asking for again.
-PATIENCE_SECONDS = 2
+TRIES = 2
 
 
-def main(only, repeats):
+def main(only, by_processor):
     """By label: milliseconds in all, milliseconds in the database, and queries."""
     logging.disable(logging.ERROR)
-    results = {}
+    results, timer = {}, _processor_timer() if by_processor else time.perf_counter
     for user in User.objects.all():
-        for label, figures in _visit(user, re.compile(only), repeats):
+        for label, figures in _visit(user, re.compile(only), timer):
             results[f"{label} ({user.username})"] = figures
     return results
 
@@ -35,7 +35,7 @@ def client_of(user):
     return client
 
 
-def _visit(user, only, repeats):
+def _visit(user, only, timer):
     client, examples = client_of(user), Examples()
     wanted = examples.special(Actor(user, "benchmark").visible(Run.objects.all()).count())
     filters = {}
@@ -58,29 +58,35 @@ def _visit(user, only, repeats):
         if "<pk>" not in label:
             wanted |= {label + shown: address + query for shown, query in queries.items()}
     for label, address in wanted.items():
-        if only.search(label) and (figures := _best(client, address, repeats)):
+        if only.search(label) and (figures := _best(client, address, timer)):
             yield label, figures
 
 
-def _best(client, address, repeats):
-    tries = [_time(client, address)]
-    while tries[0] and len(tries) < repeats and tries[0][0] < PATIENCE_SECONDS * 1_000:
-        tries.append(_time(client, address))
+def _best(client, address, timer):
+    tries = [_time(client, address, timer) for _ in range(TRIES)]
     return min(tries) if all(tries) else None
 
 
-def _time(client, address):
+def _processor_timer():
+    """Counts this process, and the one of PostgreSQL that serves it."""
+    if connection.vendor == "sqlite":
+        return time.process_time
+    served = Path(f"/proc/{connection.connection.info.backend_pid}/schedstat")
+    return lambda: time.process_time() + int(served.read_text().split()[0]) / 1e9
+
+
+def _time(client, address, timer):
     spans = []
 
     def timed(execute, *arguments):
-        began = time.perf_counter()
+        began = timer()
         result = execute(*arguments)
-        spans.append(time.perf_counter() - began)
+        spans.append(timer() - began)
         return result
 
     with connection.execute_wrapper(timed):
-        began = time.perf_counter()
+        began = timer()
         answer = client.get(address)
         answer.getvalue()
-        took = time.perf_counter() - began
+        took = timer() - began
     return (took * 1_000, sum(spans) * 1_000, len(spans)) if answer.status_code == 200 else None
