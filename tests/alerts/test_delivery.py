@@ -28,7 +28,8 @@ TO_HOOK = {"when": "failure", "channels": "hook"}
 
 def test_a_mail_has_the_job_the_reason_the_end_of_the_log_and_a_link(mailbox, agent, visitor):
     job = make_job("<b>=?é", alerts=[rule("failure")])
-    output = "".join(f"line {n}\n" for n in range(500)) + "\x1b[31m<i>boom\0\x1b[0m\r\n.\nBcc: x\n"
+    output = "".join(f"50%\rline {n}\n" for n in range(500))
+    output += "\x1b[31m<i>boom\0\x1b[0m\r\n.\nBcc: x\n"
     play(job, agent, "failed", output=output)
     deliver()
     [(recipients, mail)] = mailbox

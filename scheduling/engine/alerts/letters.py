@@ -15,6 +15,8 @@ MOST_OUTPUT = 2**18
 _LONGEST_REASON = 500
 # A terminal's escape sequences, and control characters other than tab and new line.
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# What a progress bar has drawn over.
+_OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)
 
 
 class Letter(NamedTuple):
@@ -46,7 +48,7 @@ def digest_of(messages: Sequence[Message]) -> Letter:
 
 
 def log_tail(run_id: int) -> str:
-    text = _end_of_log(run_id, 4 * TAIL_CHARACTERS).text
+    text = _OVERWRITTEN.sub("", _end_of_log(run_id, 4 * TAIL_CHARACTERS).text)
     return "\n".join(printable(text).splitlines()[-TAIL_LINES:])[-TAIL_CHARACTERS:]
 
 
