@@ -31,8 +31,8 @@ bench-wide: .venv/installed-for-tests
 # The fault suite at its full size. `make test` has its short form.
 faults: .venv/installed-for-tests
 	@sh .ci/system-packages
-	$(BIN)/pytest tests/faults --full -rP
-	$(BIN)/pytest tests/faults --full -rP --database=postgresql
+	$(BIN)/pytest --timeout=0 tests/faults --full -rP
+	$(BIN)/pytest --timeout=0 tests/faults --full -rP --database=postgresql
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check

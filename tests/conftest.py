@@ -1,3 +1,4 @@
+import signal
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -5,6 +6,9 @@ import pytest
 from scheduling.shapes import parse_duration
 from tests.support.factories import HandDrivenAgent
 from tests.support.service import idle_service, service  # noqa: F401
+
+# A shell's background job ignores Ctrl-C, and the processes that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Clock:
