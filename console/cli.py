@@ -20,6 +20,7 @@ Run the service
   changepassword   change a user's password
   token            create, list and revoke a user's API tokens
   unlock           forget a user's failed sign-ins, or second factor
+  check --deploy   say whether the settings are safe for a public address
   upgrade          create or upgrade the database, and do nothing else
   backup, restore  save the installation to a file; fill an empty one from it
   rotate-key       encrypt every secret under a new key

@@ -21,7 +21,7 @@ from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off
 from scheduling.actions.values import save_value
 from scheduling.engine.notice import notice
-from scheduling.models import AuditEntry, Environment, Queue, Role, Run, Task, User
+from scheduling.models import AuditEntry, Environment, Queue, Role, Run, Task, Trouble, User
 from scheduling.specs import CalendarSpec
 from scheduling.specs.environment import EnvironmentSpec
 from scheduling.specs.pauses import WindowSpec
@@ -83,6 +83,7 @@ def furnish(name, agent, clock):
         "queues": Queue.objects.filter(project=project).first(),
         "pauses": save_window(job, WindowSpec.parse(window), by=ADMIN),
         "tasks": Task.objects.filter(project=project).first(),
+        "troubles": Trouble.objects.filter(project=project).first(),
         "audit": AuditEntry.objects.filter(project=project).last(),
         "environments": by_hand,
     }
@@ -99,7 +100,7 @@ def address(pattern, things):
     url = reverse(pattern.name, kwargs={key: known.get(key, 1) for key in keys})
     if not keys and RULES[pattern.name].role > Role.VIEWER:
         return f"{url}?project={project.pk}", True
-    return f"{url}?name=own", bool(keys) and kind != "environments"
+    return f"{url}?name=own", bool(keys) and kind not in ("environments", "account")
 
 
 def answer(client, method, url):
@@ -134,6 +135,7 @@ def test_every_route_has_a_rule_or_is_meant_to_be_open():
         )
 
 
+@pytest.mark.one_database
 def test_every_route_answers_every_role_as_its_rule_says(world):
     own, hidden = world
     people = {role: member(role, own["projects"]) for role in MEMBER_ROLES}
@@ -155,7 +157,8 @@ def test_every_route_answers_every_role_as_its_rule_says(world):
 
 
 def faults(client, actor, url, refusal):
-    only_reads = not actor.may_somewhere(Role.OPERATOR)
+    is_own_affair = url.startswith("/account/") or "/feed/" in url
+    only_reads = not (actor.may_somewhere(Role.OPERATOR) or is_own_affair)
     for method in ("GET", "POST"):
         response = answer(client, method, url)
         status = response.status_code

@@ -1,5 +1,5 @@
 import pytest
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 
 from scheduling.actions.first_administrator import issue_setup_token
 from scheduling.models import Job, User
@@ -23,15 +23,6 @@ def test_a_weak_password_is_refused_and_the_link_still_works(client):
     assert "too short" in page.text
     assert page.form_data()["username"] == "ada"
     assert client.post(link, ACCOUNT).status_code == 302
-
-
-def test_every_page_but_the_doorways_needs_a_sign_in(client):
-    doorways = {"health", "health-web", "metrics", "setup", "sign-in", "sign-in-code"}
-    doorways |= {"sign-in-sso", "sign-in-sso-return", "password-forgotten", "password-reset"}
-    routes = [each for each in get_resolver().url_patterns if each.name not in doorways]
-    for route in routes:
-        url = reverse(route.name, kwargs=dict.fromkeys(route.pattern.converters, 1))
-        assert client.get(url).url.startswith("/sign-in/"), url
 
 
 def test_a_refresh_after_signing_out_gets_no_sign_in_form(client):

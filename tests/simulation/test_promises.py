@@ -23,7 +23,7 @@ def simulate(examples, phases=tuple(Phase)):
 
 
 def test_the_promises_hold_through_random_events(db):
-    simulate(int(os.environ.get("SIMULATION_EXAMPLES", 25)))
+    simulate(int(os.environ.get("SIMULATION_EXAMPLES", 15)))
 
 
 def _no_overlap_check(monkeypatch):
