@@ -34,7 +34,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         demo = Service(Path(folder))
         try:
-            demo.start("--days", "3", command="demo")
+            demo.start("--days", "2", command="demo")
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(
                 base_url=demo.url,
