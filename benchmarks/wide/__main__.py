@@ -95,7 +95,6 @@ def _print_commands(small, large):
         ["apply", "--dry-run", str(file)],
         ["disable", "team-1"],
         ["enable", "team-1"],
-        ["agents", "list"],
     )
     print("\nratio  small ms  large ms")
     rounds = [
