@@ -4,20 +4,25 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	&& echo $$python && break; done)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --disable-pip-version-check --editable
+# Where Python may not write bytecode, every process would compile all of Rota again.
+COMPILE := $(BIN)/python -m compileall -q console agents scheduling
 
 .PHONY: faults run bench bench-wide test lint
 
 # Options go in ARGS: make run ARGS="--port 8080"
 run: .venv/installed
+	@$(COMPILE)
 	@exec $(BIN)/rota serve $(ARGS)
 
 test: lint
 	@sh .ci/system-packages
+	@$(COMPILE)
 	$(BIN)/pytest --numprocesses=auto
 	$(BIN)/pytest --numprocesses=auto --database=postgresql
 
 # The peers get an environment of their own: their libraries and Rota's do not fit in one.
 bench: .venv/installed .venv-bench/installed
+	@$(COMPILE)
 	.venv-bench/bin/python benchmarks/peers/compare.py $(ARGS)
 
 bench-wide: .venv/installed-for-tests
@@ -31,6 +36,7 @@ bench-wide: .venv/installed-for-tests
 # The fault suite at its full size. `make test` has its short form.
 faults: .venv/installed-for-tests
 	@sh .ci/system-packages
+	@$(COMPILE)
 	$(BIN)/pytest --timeout=0 tests/faults --full -rP
 	$(BIN)/pytest --timeout=0 tests/faults --full -rP --database=postgresql
 
