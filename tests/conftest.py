@@ -5,7 +5,7 @@ import pytest
 
 from scheduling.shapes import parse_duration
 from tests.support.factories import HandDrivenAgent
-from tests.support.service import idle_service, service  # noqa: F401
+from tests.support.service import empty_home, idle_service, service  # noqa: F401
 
 # A shell's background job ignores Ctrl-C, and the processes that tests start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -107,6 +108,16 @@ def idle_service(tmp_path, database_url):
         print(service.output)
 
 
+@pytest.fixture(scope="session")
+def empty_home(tmp_path_factory):
+    """Creating the tables is half of what a start costs."""
+    service = Service(tmp_path_factory.mktemp("empty"))
+    service.rota("upgrade", check=True)
+    return service.folder / "home"
+
+
 @pytest.fixture
-def service(idle_service):
+def service(idle_service, database_url, request):
+    if not database_url:
+        shutil.copytree(request.getfixturevalue("empty_home"), idle_service.folder / "home")
     return idle_service.start()
