@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from scheduling.actions.connections import refuse_own_database
 from scheduling.shapes import Invalid, Problem, Spec, Text
@@ -39,6 +39,16 @@ def _items(holder: object, key: str) -> list[object]:
 
 class _Reference(Spec):
     from_env: ValueName | None = None
+
+    @field_validator("from_env", mode="before")
+    @classmethod
+    def _not_a_setting_of_rota(cls, name: object) -> object:
+        if isinstance(name, str) and name.strip().upper().startswith("ROTA_"):
+            raise ValueError(
+                "Variables that start with ROTA_ hold Rota's own key and tokens, so a file"
+                " cannot read them. Put the value in a variable with another name."
+            )
+        return name
 
 
 class _ReferenceOrUrl(_Reference):
