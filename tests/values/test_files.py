@@ -97,7 +97,7 @@ def test_pruning_spares_a_connection_that_the_file_still_uses():
         ("secrets: {A: {value: hunter2}}", "secrets.A.value: There is no such key"),
         ("secrets: {A: {url: hunter2}}", "secrets.A.url: There is no such key"),
         ("secrets: {A: {from_env: hunter2}}", "secrets.A.from_env: That environment variable"),
-        ("secrets: {A: {from_env: ROTA_SECRET_KEY}}", "secrets.A.from_env: Names that start"),
+        ("secrets: {A: {from_env: ROTA_SECRET_KEY}}", "secrets.A.from_env: Variables that start"),
         ("secrets: {A: {}}", "secrets.A: Nothing is stored"),
         ("connections: {a: {from_env: GIVEN}}", "connections.a: A URL looks like"),
         ("connections: {a: {from_env: GIVEN, url: x}}", "connections.a.url: Give url or from_env"),
