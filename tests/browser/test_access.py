@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import confirm, follow, press, without_reloading
@@ -10,6 +11,7 @@ operations:
 """
 
 
+@pytest.mark.one_database
 def test_a_member_is_added_and_sees_what_their_role_allows(page, browser, service):
     for name, word in (("bank", "hello"), ("payroll", "hello"), ("bank", "goodbye")):
         service.apply(FILE.format(name=name, word=word))

@@ -1,11 +1,13 @@
 import shlex
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.remote.site import Member
 from tests.support.service import ROTA
 
 
+@pytest.mark.one_database
 def test_the_pasted_line_starts_an_agent_that_the_page_follows(page, service, tmp_path):
     page.get_by_role("link", name="Agents", exact=True).click()
     page.get_by_role("link", name="Add agent").click()

@@ -1,8 +1,10 @@
 import getpass
 
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.one_database
 def test_a_pasted_crontab_is_previewed_imported_and_run(page, service):
     page.get_by_role("link", name="Agent groups").click()
     page.get_by_role("link", name="built-in").click()

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -10,6 +11,7 @@ def create(page, kind, name, label, text, environment="Every environment"):
     expect(page.get_by_text(f"Saved the {kind}")).to_be_visible()
 
 
+@pytest.mark.one_database
 def test_values_are_entered_tested_and_deleted(page, service):
     service.apply("project: bank")
     page.goto("/projects/1/")
