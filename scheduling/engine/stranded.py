@@ -15,7 +15,7 @@ from scheduling.engine.muster import muster
 from scheduling.models import Job, Origin, Run, RunState
 from scheduling.models.runs import FROM_SCHEDULE
 
-_NOBODY_ALIVE = "Waiting: no agent is alive."
+_NO_TAKER = "Waiting: no agent of its group is online and can run jobs."
 
 
 def thin_stranded(now: datetime) -> None:
@@ -31,7 +31,7 @@ def thin_stranded(now: datetime) -> None:
     if not stranded.exists():
         return
     with sql.engine_lock():
-        changed = withdraw(stranded.filter(pinned_agent=None), NO_AGENT, _NOBODY_ALIVE)
+        changed = withdraw(stranded.filter(pinned_agent=None), NO_AGENT, _NO_TAKER)
         changed += withdraw(stranded, NO_AGENT, "Waiting: the one agent that may run it is away.")
         by_job: dict[int, list[Run]] = defaultdict(list)
         scheduled = stranded.filter(origin__in=FROM_SCHEDULE, copy=0).exclude(origin=Origin.HELD)

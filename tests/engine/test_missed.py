@@ -73,7 +73,7 @@ def test_with_no_agent_one_record_grows_and_the_latest_run_waits(tick_at, agent)
         3,
         11,
     )
-    assert latest_run().reason == "Waiting: no agent is alive."
+    assert latest_run().reason == "Waiting: no agent of its group is online and can run jobs."
     HandDrivenAgent().work()
     assert history() == ["09:00 missed", "12:00 succeeded"]
 
