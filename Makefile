@@ -6,6 +6,8 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --disable-pip-version-check --editable
 # Where Python may not write bytecode, every process would compile all of Rota again.
 COMPILE := $(BIN)/python -m compileall -q console agents scheduling
+# One more than the CPUs, since many tests wait for real processes.
+SIDE_BY_SIDE = --dist=worksteal --numprocesses=$(shell $(PYTHON) -c 'import os; print(os.cpu_count() + 1)')
 
 .PHONY: faults run bench bench-wide test lint
 
@@ -17,8 +19,8 @@ run: .venv/installed
 test: lint
 	@sh .ci/system-packages
 	@$(COMPILE)
-	$(BIN)/pytest --numprocesses=auto
-	$(BIN)/pytest --numprocesses=auto --database=postgresql
+	$(BIN)/pytest $(SIDE_BY_SIDE)
+	$(BIN)/pytest $(SIDE_BY_SIDE) --database=postgresql
 
 # The peers get an environment of their own: their libraries and Rota's do not fit in one.
 bench: .venv/installed .venv-bench/installed

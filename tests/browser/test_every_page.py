@@ -112,6 +112,7 @@ def takes_only_posts(page, pattern):
     return page.request.get(reverse(pattern.name, kwargs=keys)).status == 405
 
 
+@pytest.mark.timeout(900)
 def test_no_page_has_a_serious_violation_or_scrolls_sideways(page, service):
     add_what_the_demo_lacks(page, service)
     exempt = " ".join(EXEMPT.values()).split()

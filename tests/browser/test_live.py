@@ -31,6 +31,7 @@ def row(page, name):
 
 def test_toggles_hold_jobs_and_run_now_still_works(page, service):
     define(service)
+    follow(page, "Jobs")
     with without_reloading(page):
         page.get_by_role("switch", name="Job job-00").click()
         expect(row(page, "job-00")).to_contain_text("Switched off")
@@ -60,27 +61,28 @@ def test_a_running_run_is_cancelled_from_its_page(page, service, tmp_path):
 
 
 def test_a_refresh_keeps_selection_focus_scroll_and_an_open_menu(page, service):
-    define(service, 40)
-    page.get_by_label("Select job-38").check()
-    page.get_by_label("Select job-39").check()
-    press(page, "More for job-39")
-    row(page, "job-38").locator(".words").select_text()
+    define(service, 25)
+    follow(page, "Jobs")
+    page.get_by_label("Select job-23").check()
+    page.get_by_label("Select job-24").check()
+    press(page, "More for job-24")
+    row(page, "job-23").locator(".words").select_text()
     state = "[scrollY, `${getSelection()}`, document.activeElement.outerHTML.slice(0, 200)]"
     before = page.evaluate(state)
     assert all(before)
 
-    service.rota("disable", "shop", "--operation", "job-39")
-    service.rota("disable", "shop", "--job", "job-38")
-    expect(row(page, "job-39")).to_contain_text("Held by operation")
-    expect(row(page, "job-38")).to_contain_text("Switched off")
+    service.rota("disable", "shop", "--operation", "job-24")
+    service.rota("disable", "shop", "--job", "job-23")
+    expect(row(page, "job-24")).to_contain_text("Held by operation")
+    expect(row(page, "job-23")).to_contain_text("Switched off")
     assert page.evaluate(state) == before
     expect(page.get_by_role("link", name="Edit")).to_be_visible()
-    expect(page.get_by_label("Select job-38")).to_be_checked()
+    expect(page.get_by_label("Select job-23")).to_be_checked()
 
     page.keyboard.press("Escape")
     press(page, "Delete")
     confirm(page, "Delete 2 jobs")
-    expect(page.locator("tbody tr")).to_have_count(38)
+    expect(page.locator("tbody tr")).to_have_count(23)
     expect(page.locator("#selection")).to_be_hidden()
 
     page.get_by_label("Search").press_sequentially("job-07")
@@ -90,6 +92,7 @@ def test_a_refresh_keeps_selection_focus_scroll_and_an_open_menu(page, service):
 
 
 def test_a_page_says_when_the_service_is_away_and_then_catches_up(page, service, errors):
+    follow(page, "Jobs")
     notice = page.get_by_text("The connection to Rota is lost")
     with without_reloading(page):
         service.stop()

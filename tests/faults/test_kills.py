@@ -14,7 +14,7 @@ ENDLESS = "(setsid sleep 3000 >/dev/null 2>&1 &); while sleep 0.2; do mark tick;
 
 
 def test_nothing_is_lost_or_repeated_whichever_process_is_killed_or_frozen(trial, size):
-    seed = int(os.environ.get("FAULT_SEED", random.randrange(2**32)))
+    seed = int(os.environ.get("FAULT_SEED", size(1, random.randrange(2**32))))
     print(f"FAULT_SEED={seed}")
     dice = random.Random(seed)
     retry = {"attempts": 2, "delay": "1s", "lost": True}

@@ -87,7 +87,10 @@ class Trial(Site):
         return connect(url, origin=self.url, additional_headers=cookie, proxy=None, **manners)
 
     def is_healthy(self):
-        return self.http.get("/health").is_success
+        try:
+            return self.http.get("/health").is_success
+        except httpx.TransportError:  # the web process may be starting
+            return False
 
     def ask(self, query):
         if self.database_url:
