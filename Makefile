@@ -9,18 +9,19 @@ COMPILE := $(BIN)/python -m compileall -q console agents scheduling
 # One more than the CPUs, since many tests wait for real processes.
 SIDE_BY_SIDE = --dist=worksteal --numprocesses=$(shell $(PYTHON) -c 'import os; print(os.cpu_count() + 1)')
 
-.PHONY: faults run bench bench-wide test lint
+.PHONY: run test test-all faults bench bench-wide lint
 
 # Options go in ARGS: make run ARGS="--port 8080"
 run: .venv/installed
 	@$(COMPILE)
 	@exec $(BIN)/rota serve $(ARGS)
 
-test: lint
+test: SHORT := --short
+test test-all: lint
 	@sh .ci/system-packages
 	@$(COMPILE)
-	$(BIN)/pytest $(SIDE_BY_SIDE)
-	$(BIN)/pytest $(SIDE_BY_SIDE) --database=postgresql
+	$(BIN)/pytest $(SIDE_BY_SIDE) $(SHORT)
+	$(BIN)/pytest $(SIDE_BY_SIDE) $(SHORT) --database=postgresql
 
 # The peers get an environment of their own: their libraries and Rota's do not fit in one.
 bench: .venv/installed .venv-bench/installed
