@@ -1,6 +1,6 @@
 """The admit pass: the one place that decides whether a waiting run may go ahead."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from scheduling import clock
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.engine.lanes import IN_LINE, Decision, Lane, admission
+from scheduling.engine.lanes import Decision, Lane
 from scheduling.engine.lines import lines_of
 from scheduling.engine.live_runs import LiveRun, place_newcomers, read_live
 from scheduling.engine.muster import attended
@@ -78,14 +78,8 @@ def _decide(runs: list[LiveRun], lanes: Lanes, now: datetime) -> Iterator[tuple[
     lines = lines_of(runs)
     queued = Run.objects.filter(pk__in=sql.each([run.id for run in runs if run.named_queue]))
     staffed = set(queued.filter(attended(now)).values_list("pk", flat=True))
-    rivals = Counter(run.operation_id for run in runs)
     for run in runs:
         key, line = (run.operation_id, run.environment_id), lines.get(run.queue_id)
-        # Nearly every run is alone, and a lane for each would be most of this pass's cost.
-        is_alone = rivals[run.operation_id] == 1 and key not in lanes and not line
-        if is_alone and staffed is None and run.reason_code != IN_LINE:
-            yield run, admission(run, now)
-            continue
         lane = lanes[key]
         if run.id in lane.replaced:
             continue
