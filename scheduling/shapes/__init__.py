@@ -3,7 +3,7 @@
 from scheduling.shapes.base import Hint, OneOf, Spec, stored
 from scheduling.shapes.durations import Duration, format_duration, parse_duration
 from scheduling.shapes.errors import Invalid, Path, Problem, blame, suggestion
-from scheduling.shapes.text import Code, Description, Name, Text, Unquoted
+from scheduling.shapes.text import Code, Description, Name, Text, Unquoted, listed
 
 __all__ = [
     "Code",
@@ -20,6 +20,7 @@ __all__ = [
     "Unquoted",
     "blame",
     "format_duration",
+    "listed",
     "parse_duration",
     "stored",
     "suggestion",

@@ -9,6 +9,11 @@ class Unquoted(str):
     """Text that a file left without quotes, and so may have meant as a number or a truth."""
 
 
+def listed(value: object) -> object:
+    """One text, where a list of them is expected. Commas in it separate nothing."""
+    return [value] if isinstance(value, str) else value
+
+
 def _storable(text: str) -> str:
     if "\0" in text:
         raise ValueError("Text cannot hold a NUL character.")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from scheduling.recurrence.fields import ONE_OR_MANY, TimeOfDay
-from scheduling.shapes import Duration, Hint, Name, Spec, Text
+from scheduling.shapes import Duration, Hint, Name, Spec, Text, listed
 from scheduling.specs.headings import Heading
 from scheduling.specs.steps.email import check_address, split_addresses
 
@@ -16,7 +16,7 @@ THRESHOLDS = ("not_started_after", "running_longer_than", "not_succeeded_by", "s
 Count = Annotated[int, Field(ge=1, le=1_000)]
 Names = Annotated[
     tuple[Name, ...],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    BeforeValidator(listed),
     Field(max_length=100),
     Hint(widget="lines"),
 ]

@@ -4,7 +4,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from scheduling.recurrence import words
 from scheduling.recurrence.fields import TimeOfDay
-from scheduling.shapes import Hint, Name, Spec, blame
+from scheduling.shapes import Hint, Name, Spec, blame, listed
 
 _ENDINGS = {"success": "succeeds", "failure": "fails", "end": "ends"}
 _LABELS = {
@@ -18,7 +18,7 @@ class Chain(Spec):
     operations: Annotated[
         tuple[Name, ...],
         Field(min_length=1, max_length=50),
-        BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+        BeforeValidator(listed),
         AfterValidator(lambda names: tuple(dict.fromkeys(names))),
     ] = Field(title="Operations", description="Several must all succeed for one business date.")
     on: Annotated[Literal["success", "failure", "end"], Hint(labels=_LABELS)] = Field(

@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from scheduling.shapes import Code, Hint, Name, Text
+from scheduling.shapes import Code, Hint, Name, Text, listed
 from scheduling.specs.placeholders import HELP, PLACEHOLDER
 from scheduling.specs.steps.base import Step
 
@@ -11,7 +11,7 @@ _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)*")
 
 
 def split_addresses(value: Any) -> Any:
-    texts = [value] if isinstance(value, str) else value
+    texts = listed(value)
     if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
         return value
     return [part.strip() for text in texts for part in re.split(r"[,;\n]", text) if part.strip()]

@@ -1,8 +1,8 @@
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from scheduling.shapes import Code, Hint, Name, blame
+from scheduling.shapes import Code, Hint, Name, blame, listed
 from scheduling.specs.conditions import Condition
 from scheduling.specs.names import ValueName
 from scheduling.specs.steps.base import ADVANCED, Step
@@ -10,16 +10,12 @@ from scheduling.specs.steps.base import ADVANCED, Step
 Statement = Annotated[Code, Hint(widget="code")]
 
 
-def _one_or_many(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
 class SqlStep(Step):
     label = "SQL"
 
     kind: Literal["sql"]
     connection: Name = Field(title="Connection")
-    statements: Annotated[tuple[Statement, ...], BeforeValidator(_one_or_many)] = Field(
+    statements: Annotated[tuple[Statement, ...], BeforeValidator(listed)] = Field(
         title="Statements",
         description="They run in one transaction. :NAME is bound to a value of the run.",
         min_length=1,
