@@ -2,7 +2,7 @@
 
 import json
 import signal
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import timedelta
 
 import psycopg
@@ -100,11 +100,15 @@ def test_every_due_time_is_accounted_for_once_whichever_process_dies(broker, clu
         for browser in browsers:
             eventually(lambda b=browser: "definitions" in json.loads(b.recv(30))["topics"])
 
-    # What the killed worker had stays running, until its silence has lasted long enough.
-    open_runs = """SELECT 1 FROM scheduling_run r WHERE finished_at IS NULL AND NOT EXISTS (
+    # What the killed worker had stays running, until its silence has lasted long enough. A run
+    # that the pause found waiting stays so.
+    open_runs = """SELECT id, state, reason FROM scheduling_run r
+                   WHERE finished_at IS NULL AND reason_code <> 'paused' AND NOT EXISTS (
                        SELECT 1 FROM scheduling_attempt JOIN scheduling_process ON token = session
                        WHERE run_id = r.id AND kind = 'worker' AND seen_at < %s)"""
-    eventually(lambda: not cluster.ask(open_runs, at))
+    with suppress(AssertionError):
+        eventually(lambda: not cluster.ask(open_runs, at))
+    assert cluster.ask(open_runs, at) == []
     for job in JOBS:
         covered = due_times(cluster, job)
         assert covered == [covered[0] + n * SECOND for n in range(len(covered))]
