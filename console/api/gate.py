@@ -97,9 +97,11 @@ def token_of(request: HttpRequest) -> Token:
 
 def _expected(request: HttpRequest, version: Version) -> Version | None:
     given = request.headers.get("If-Match", "")
+    if not given:
+        raise HttpError(428, "Send If-Match with the ETag that you read, or with * to overwrite.")
     if given == "*":
         return None
     # A proxy that compresses marks the tag as weak.
     if not (tag := re.fullmatch(r'(?:W/)?"?([0-9]{1,18})"?', given)):
-        raise HttpError(428, "Send If-Match with the ETag that you read, or with * to overwrite.")
+        raise HttpError(400, 'If-Match is malformed. It takes one ETag of ours, such as "7", or *.')
     return replace(version, number=int(tag[1]))

@@ -74,3 +74,10 @@ def test_an_edit_cannot_overwrite_one_that_it_has_not_seen(api):
     assert api.status(line, OPERATION | {"description": "second"}, if_match=seen) == 412
     assert Operation.objects.get().description == "first"
     api(line, OPERATION, if_match=api.send(f"GET /operations/{pk}")["ETag"])
+
+
+@pytest.mark.parametrize("given", ["abc", '"1", "2"', "9" * 30])
+def test_a_malformed_version_is_not_called_a_missing_one(api, given):
+    line = f"PUT /projects/{make_project().pk}"
+    status, failure = api.refusal(line, {"name": "other"}, if_match=given)
+    assert (status, failure["message"].startswith("If-Match is malformed")) == (400, True)
