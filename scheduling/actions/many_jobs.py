@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet, Subquery
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
@@ -37,10 +37,9 @@ def run_jobs(job_ids: Collection[int], *, by: Actor) -> int:
     """Each as its schedule would. One that is not deployed, or is set aside, is left out."""
     with _operating(job_ids, by, Topic.RUNS) as (change, jobs):
         require_thaw(change)
-        pin = Deployment.objects.filter(
-            operation=OuterRef("operation"), environment=OuterRef("environment")
+        deployed = runnable(jobs).annotate(
+            revision_id=Subquery(Deployment.of_job().values("revision"))
         )
-        deployed = runnable(jobs).annotate(revision_id=Subquery(pin.values("revision")))
         rows = [_run_of(job, change) for job in deployed.select_related("plan").order_by("pk")]
         for pk, row in zip(sql.insert(Run, rows), rows, strict=True):
             change.audit("started", Run(pk=pk, **row), after=f'{{"request":{row["request"]}}}')

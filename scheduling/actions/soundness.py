@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet, Subquery
 
 from scheduling.actions.chains import require_sound_chains
 from scheduling.actions.deployment import Touched
@@ -51,14 +51,15 @@ def _require_nesting(parents: list[Operation]) -> None:
 
 
 def _faults_of_jobs(jobs: QuerySet[Job], touched: Touched) -> Iterator[Problem]:
-    pins = Deployment.objects.filter(
-        operation=OuterRef("operation"), environment=OuterRef("environment")
-    )
     rows = list(
         jobs.values_list(
             *("pk", "name", "project", "environment", "environment__name"),
             *("operation__definition", "definition"),
-            *(Subquery(pins.values("revision__definition")), "plan__request", "operation"),
+            *(
+                Subquery(Deployment.of_job().values("revision__definition")),
+                "plan__request",
+                "operation",
+            ),
         )
     )
     holdings = read_holdings({(row[2], row[3]) for row in rows}) if rows else {}

@@ -4,7 +4,7 @@ import logging
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet, Subquery
 
 from scheduling.engine import sql
 from scheduling.engine.due import JUST_DUE
@@ -48,12 +48,11 @@ class Follower(NamedTuple):
 
 
 def read_followers(jobs: QuerySet[Job]) -> list[Follower]:
-    pins = Deployment.objects.filter(
-        operation=OuterRef("operation"), environment=OuterRef("environment")
-    )
     chained = jobs.filter(chained=True, plan__isnull=False).select_related("plan", "environment")
     chains = {}
-    for job in chained.annotate(revision_id=Subquery(pins.values("revision"))).order_by("pk"):
+    for job in chained.annotate(
+        revision_id=Subquery(Deployment.of_job().values("revision"))
+    ).order_by("pk"):
         try:
             if job.plan and (chain := stored(RunRequest, job.plan.request).after):
                 chains[job] = chain

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Subquery
 
 from scheduling.models import Agent, AgentGroup, Deployment
 from scheduling.shapes import stored
@@ -28,10 +28,7 @@ class Place(NamedTuple):
 
 def deployed_placement() -> Subquery:
     """For a query of jobs."""
-    pins = Deployment.objects.filter(
-        operation=OuterRef("operation"), environment=OuterRef("environment")
-    )
-    return Subquery(pins.values("revision__placement"))
+    return Subquery(Deployment.of_job().values("revision__placement"))
 
 
 class Places:

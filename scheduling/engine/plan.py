@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import datetime
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet, Subquery
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
@@ -44,15 +44,12 @@ def next_due_at() -> datetime | None:
 
 
 def read_jobs(jobs: QuerySet[Job]) -> list[DueJob]:
-    deployed = Deployment.objects.filter(
-        operation=OuterRef("operation"), environment=OuterRef("environment")
-    )
     rows = jobs.values_list(
         *("id", "version", "next_due_at", "last_due_at", "project_id", "operation_id"),
         *("environment_id", "plan__agent_group_id", "plan__pinned_agent_id", "plan__on_primary"),
-        Subquery(deployed.values("revision")),
+        Subquery(Deployment.of_job().values("revision")),
         *("plan_id", "plan__schedule_id", "plan__request", "plan__timing_json", "plan__moves"),
-        Subquery(deployed.values("revision__starting_deadline")),
+        Subquery(Deployment.of_job().values("revision__starting_deadline")),
     )
     return [DueJob._make(row) for row in rows]
 

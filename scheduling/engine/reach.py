@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models import Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Coalesce
 
 from scheduling.engine import sql
@@ -58,10 +58,7 @@ def jobs_in(scope: str, target_id: int) -> QuerySet[Job]:
         return jobs.none()
     if queue.project_id:
         jobs = jobs.filter(project=queue.project_id, environment=queue.environment_id)
-    deployed = Deployment.objects.filter(
-        operation=OuterRef("operation"), environment=OuterRef("environment")
-    )
-    names = "plan__queue", Subquery(deployed.values("revision__queue")), "project__queue"
+    names = "plan__queue", Subquery(Deployment.of_job().values("revision__queue")), "project__queue"
     return jobs.alias(line=Coalesce(*names, output_field=TextField())).filter(line=queue.name)
 
 

@@ -46,6 +46,12 @@ class Deployment(models.Model):
             models.UniqueConstraint(fields=["operation", "environment"], name="one_deployment")
         ]
 
+    @classmethod
+    def of_job(cls) -> models.QuerySet["Deployment"]:
+        """For use inside a query of jobs."""
+        operation, environment = models.OuterRef("operation"), models.OuterRef("environment")
+        return cls.objects.filter(operation=operation, environment=environment)
+
 
 class Release(models.Model):
     """All that a project ran in an environment after one deployment by hand. Never changed."""

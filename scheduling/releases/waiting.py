@@ -1,6 +1,6 @@
 """Tells of undeployed changes, away from the pages that show them."""
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F
 
 from scheduling.models import Deployment, Job, Project
 from scheduling.releases.proposals import environments_used_by, undeployed
@@ -9,13 +9,7 @@ from scheduling.releases.setups import Setup
 
 def runs_latest_revision() -> Exists:
     """An annotation for jobs."""
-    return Exists(
-        Deployment.objects.filter(
-            operation=OuterRef("operation"),
-            environment=OuterRef("environment"),
-            revision__number=F("operation__revision_number"),
-        )
-    )
+    return Exists(Deployment.of_job().filter(revision__number=F("operation__revision_number")))
 
 
 def has_undeployed_changes(job: Job) -> bool:
