@@ -1,7 +1,7 @@
 """Times, dates and names read as people type them. What is ambiguous raises `ValueError`."""
 
 import re
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
 from functools import lru_cache
 
 from scheduling.recurrence.units import FIRST_YEAR, LAST_YEAR
@@ -79,7 +79,8 @@ def read_instant(value: object) -> datetime:
         )
     if not FIRST_YEAR <= moment.year <= LAST_YEAR:
         raise ValueError(f"“{text}” is not in the years {FIRST_YEAR} to {LAST_YEAR}.")
-    return moment
+    # PostgreSQL refuses offsets that RFC 3339 allows, such as +22:00.
+    return moment.astimezone(UTC)
 
 
 @lru_cache(maxsize=256)
