@@ -55,7 +55,12 @@ def apply_file(
     return _told(report, dry_run)
 
 
-@endpoint("GET /projects/{project_id}/file", "project-export", dict[str, Any])
+@endpoint(
+    "GET /projects/{project_id}/file",
+    "project-export",
+    dict[str, Any],
+    responses={200: {"content": {_YAML: {}}}},
+)
 def export_file(
     request: HttpRequest, project_id: int, format: Literal["json", "yaml"] = "json"
 ) -> HttpResponse:

@@ -84,7 +84,7 @@ def test_no_two_shapes_share_a_name(monkeypatch):
 
     def note(_, definitions):
         for name, shape in definitions.items():
-            keys[name].add(tuple(shape.get("properties", ())))
+            keys[name].add(tuple(shape.get("properties") or shape.get("enum", ())))
 
     monkeypatch.setattr("ninja.openapi.schema.OpenAPISchema.add_schema_definitions", note)
     ninja_api.get_openapi_schema(path_prefix="")

@@ -34,7 +34,8 @@ class Run(InProject):
 class PauseRecord(Shape):
     model = Pause
 
-    kind: Pause.Kind
+    # Described in place: by name, it would be taken for a token's `Kind`.
+    kind: str = Field(json_schema_extra={"enum": [*Pause.Kind.values]})
     scope: str
     target_id: int
     name: str
