@@ -1,6 +1,7 @@
 """A pytest plugin that keeps `make test` short. `make test-all` runs what it leaves out."""
 
 LONG = (
+    "tests/api/test_generated.py::test_no_generated_request_meets_a_fault[many]",
     "tests/browser/test_every_page.py",
     "tests/limits/test_growth.py",
     "tests/simulation/test_promises.py::test_the_simulation_catches_a_missing_guard",
@@ -10,6 +11,7 @@ LONG_A_SECOND_TIME = (
     "tests/access/test_routes.py",
     "tests/api/test_commands.py",
     "tests/api/test_coverage.py",
+    "tests/api/test_generated.py",
     "tests/api/test_out.py",
     "tests/commands/test_with_service.py",
     "tests/directory/test_with_service.py",
