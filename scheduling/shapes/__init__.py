@@ -1,8 +1,9 @@
 """What every typed definition is built from: a base class, common fields and errors."""
 
-from scheduling.shapes.base import Hint, OneOf, Spec, stored
+from scheduling.shapes.base import Hint, OneOf, Spec, part_of, stored, text_of, varied
 from scheduling.shapes.durations import Duration, format_duration, parse_duration
 from scheduling.shapes.errors import Invalid, Path, Problem, blame, suggestion
+from scheduling.shapes.memo import remembered, remembering
 from scheduling.shapes.text import Code, Description, Name, Text, Unquoted, listed
 
 __all__ = [
@@ -22,6 +23,11 @@ __all__ = [
     "format_duration",
     "listed",
     "parse_duration",
+    "part_of",
+    "remembered",
+    "remembering",
     "stored",
     "suggestion",
+    "text_of",
+    "varied",
 ]

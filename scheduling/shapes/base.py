@@ -1,4 +1,4 @@
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, ClassVar, Self, TypeVar, cast
@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from scheduling.shapes.errors import Invalid, problems_of
+from scheduling.shapes.memo import answers, remembered
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +79,32 @@ S = TypeVar("S", bound=Spec)
 
 def stored(kind: type[S], text: str) -> S:
     """The spec that `to_json` wrote. Specs are immutable, so equal texts share one."""
-    return cast(S, _parse(kind, text))
+    if (known := answers.get()) is None:
+        return cast(S, _parse(kind, text))
+    if (spec := known.get((kind, text))) is None:
+        spec = known[kind, text] = _parse(kind, text)
+    return cast(S, spec)
+
+
+@remembered
+def text_of(spec: Spec) -> str:
+    """As `to_json`. While `remembering`, `stored` need not parse it."""
+    text = spec.to_json()
+    if (known := answers.get()) is not None:
+        known.setdefault((type(spec), text), spec)
+    return text
+
+
+@remembered
+def part_of(spec: Spec, kind: type[S]) -> S:
+    """As `take`. While `remembering`, equal parts are one object, and share their answers."""
+    part = kind.take(spec)
+    return part if answers.get() is None else stored(kind, text_of(part))
+
+
+@remembered
+def varied(spec: S, field: str, value: Hashable) -> S:
+    return spec if getattr(spec, field) == value else spec.model_copy(update={field: value})
 
 
 @cache
