@@ -7,7 +7,8 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
@@ -53,11 +54,17 @@ def each(values: Collection[int] | Collection[str]) -> Any:
     return list(values)
 
 
-def insert(model: type[models.Model], rows: Sequence[Row], *, or_ignore: bool = False) -> list[int]:
+def insert(
+    model: type[models.Model],
+    rows: Sequence[Row],
+    *,
+    or_ignore: bool = False,
+    only: Sequence[str] = (),
+) -> list[int]:
     """Rows have the same keys; other columns get their defaults. Returns the new ids, in order."""
     if not rows:
         return []
-    given = tuple(rows[0])
+    given = tuple(only or rows[0])
     defaults = {
         field.column: field.get_default()
         for field in model._meta.concrete_fields
@@ -106,13 +113,13 @@ def save(instances: Sequence[M], fields: Sequence[str] = ()) -> None:
         return
     model = type(instances[0])
     every = [field.attname for field in model._meta.concrete_fields if not field.primary_key]
-    old = [vars(instance) for instance in instances if instance.pk is not None]
-    new = [instance for instance in instances if instance.pk is None]
+    old = [row for row in map(vars, instances) if row["id"] is not None]
+    new = [instance for instance in instances if vars(instance)["id"] is None]
     update(model, [{name: row[name] for name in ("id", *(fields or every))} for row in old])
-    ids = insert(model, [{name: vars(instance)[name] for name in every} for instance in new])
+    ids, alias = insert(model, list(map(vars, new)), only=every), connection.alias
     for instance, pk in zip(new, ids, strict=True):
-        instance.pk, instance._state.adding = pk, False
-        instance._state.db = connection.alias
+        vars(instance)["id"] = pk
+        instance._state.adding, instance._state.db = False, alias
 
 
 def insert_chunks(chunks: Sequence[tuple[int, Chunk]]) -> None:
@@ -237,20 +244,28 @@ def _source(model: type[models.Model], columns: tuple[str, ...]) -> str:
 
 
 def _table(rows: Sequence[Row], columns: tuple[str, ...]) -> str:
-    return _json([[row[name] for name in columns] for row in rows])
+    cells = map(itemgetter(*columns), rows)
+    return _json(list(cells if len(columns) > 1 else zip(cells)))
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, default=_plain, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(
+        value, default=_plain, ensure_ascii=False, check_circular=False, separators=(",", ":")
+    )
 
 
 def _plain(value: object) -> str | int:
     """As Django stores it. Its PostgreSQL sessions are in UTC."""
     if isinstance(value, datetime):
-        return str(value.astimezone(UTC).replace(tzinfo=None))
+        return _utc_text(value.astimezone(UTC))
     if isinstance(value, date):
         return str(value)
     if isinstance(value, timedelta):
         microseconds = value // timedelta(microseconds=1)
         return microseconds if connection.vendor == "sqlite" else f"{microseconds} microseconds"
     raise TypeError(f"No column takes a {type(value).__name__}.")
+
+
+@lru_cache(maxsize=64)  # the rows of a statement share a few times
+def _utc_text(instant: datetime) -> str:
+    return str(instant.replace(tzinfo=None))

@@ -2,7 +2,7 @@ from django.db import models
 
 from scheduling.models.definition import Scope
 from scheduling.models.projects import ProjectPart
-from scheduling.shapes import stored
+from scheduling.shapes import stored, varied
 from scheduling.specs import CalendarSpec, ScheduleSpec
 
 
@@ -25,4 +25,4 @@ class Schedule(ProjectPart):
     def spec(self) -> ScheduleSpec:
         """Needs `calendar`: it is held as a link, so that it can be renamed."""
         spec = stored(ScheduleSpec, self.definition)
-        return ScheduleSpec.take(spec, calendar=self.calendar.name) if self.calendar else spec
+        return varied(spec, "calendar", self.calendar.name) if self.calendar else spec
