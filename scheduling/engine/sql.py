@@ -74,8 +74,6 @@ def insert(
         if field.has_default() and field.column not in given
     }
     columns = ", ".join(f'"{name}"' for name in (*given, *defaults))
-    if connection.vendor == "sqlite" and len(rows) > 100 and not or_ignore:
-        return _insert_bound(model, rows, given, defaults)
     conflict = "ON CONFLICT DO NOTHING" if or_ignore else ""
     made = _execute(
         f"INSERT INTO {model._meta.db_table} ({columns}) "
@@ -222,27 +220,6 @@ def assignment_rows(attempt_ids: Collection[int]) -> list[Any]:
             FROM scheduling_attempt AS attempt JOIN scheduling_run AS run ON run.id = attempt.run_id
             WHERE attempt.id IN ({_ids(attempt_ids)}) ORDER BY attempt.id"""
     )
-
-
-def _insert_bound(
-    model: type[models.Model], rows: Sequence[Row], given: tuple[str, ...], defaults: Row
-) -> list[int]:
-    """SQLite binds a row in half the time that it takes to read it from JSON."""
-    timed = models.DateField | models.DurationField
-    times = {field.column for field in model._meta.concrete_fields if isinstance(field, timed)}
-    cells = [list(map(itemgetter(name), rows)) for name in given]
-    for name, column in zip(given, cells, strict=True):
-        if name in times:
-            column[:] = [v if v is None or isinstance(v, str) else _plain(v) for v in column]
-    cells += [[value] * len(rows) for value in defaults.values()]
-    names = ", ".join(f'"{name}"' for name in (*given, *defaults))
-    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(cells))})",
-            list(zip(*cells, strict=True)),
-        )
-        [(last,)] = connection.connection.execute("SELECT last_insert_rowid()")
-    return list(range(last - len(rows) + 1, last + 1))  # nobody else can write meanwhile
 
 
 def _execute(statement: str, *parameters: Any) -> list[Any]:
