@@ -19,7 +19,7 @@ from scheduling.actions.spacing import enforce_spacing
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.models import AuditEntry, Definition, Project, Role
-from scheduling.shapes import Invalid, Problem
+from scheduling.shapes import Invalid, Problem, remembering, text_of
 from scheduling.specs.named import Named, free_name
 
 D = TypeVar("D", bound=Definition)
@@ -40,6 +40,7 @@ class Change:
         self.now = now
         self.touched = Touched()
         self.entries: list[dict[str, Any]] = []
+        self._created: list[Any] = []
 
     def audit(
         self,
@@ -51,6 +52,7 @@ class Change:
         kind: str = "",
         name: str = "",
     ) -> None:
+        facts, model = vars(target), target._meta.model_name
         self.entries.append(
             {
                 "at": self.now,
@@ -58,12 +60,12 @@ class Change:
                 "via": self.actor.via,
                 "action": action,
                 "project_id": project_id_of(target),
-                "operation_id": vars(target).get("operation_id"),
-                "job_id": vars(target).get("job_id"),
-                "target_model": target._meta.model_name,
-                "target_kind": kind or target._meta.model_name,
+                "operation_id": facts.get("operation_id"),
+                "job_id": facts.get("job_id"),
+                "target_model": model,
+                "target_kind": kind or model,
                 "target_id": target.pk,
-                "target_name": name[:200] or getattr(target, "name", str(target.pk)),
+                "target_name": name[:200] or getattr(target, "name", None) or str(target.pk),
                 "before": before,
                 "after": after,
             }
@@ -79,19 +81,26 @@ class Change:
     def store(self, edits: Sequence[Edit]) -> list[Any]:
         """Writes the rows, of one kind and project, that their edits change. Returns those."""
         _require_free_names([edit for edit in edits if edit.row.name != edit.spec.name])
-        changed, columns = [], set()
+        changed, fields = [], set[str]()
         for row, spec, extra in edits:
-            before, after = row.spec.to_json() if row.pk else "", spec.to_json()
+            before, after = text_of(row.spec) if row.id else "", text_of(spec)
             if before != after:
                 values = {"name": spec.name, "description": spec.description, "definition": after}
-                for name, value in (values | extra).items():
+                values |= extra
+                for name, value in values.items():
                     setattr(row, name, value)
-                    columns.add(row._meta.get_field(name).column)
+                fields.update(values)
                 changed.append((row, before, after))
-        sql.save([row for row, _, _ in changed], sorted(columns))
+        columns = [edits[0].row._meta.get_field(name).column for name in sorted(fields)]
+        sql.save([row for row, _, _ in changed], columns)
         for row, before, after in changed:
             self.audit("changed" if before else "created", row, before, after)
+        self._created += [row for row, before, _ in changed if not before]
         return [row for row, _, _ in changed]
+
+    def created(self, kind: type[D], project: Project) -> list[D]:
+        pk = project.pk
+        return [row for row in self._created if type(row) is kind and vars(row)["project_id"] == pk]
 
     def remove(self, rows: Sequence[Definition]) -> None:
         for row in rows:
@@ -109,7 +118,7 @@ def changing(
     within: Place = None,
 ) -> Iterator[Change]:
     """Needs `role` in the project that is or holds `within`, and wherever else it audits."""
-    with sql.engine_lock():
+    with remembering(), sql.engine_lock():
         by = replace(by)  # its rights as they stand under the lock
         by.require(role, within)
         if by.expects:

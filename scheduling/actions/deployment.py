@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 
 from scheduling.engine import sql
 from scheduling.engine.replan import Terms, refresh, replan, retire
-from scheduling.models import Deployment, Environment, Job, Revision, Schedule
+from scheduling.models import Calendar, Deployment, Environment, Job, Revision, Schedule
 
 
 @dataclass
@@ -50,32 +50,33 @@ def deploy_on_save(touched: Touched, now: datetime) -> None:
         revisions = dict(latest.values_list("operation", "pk"))
         for environment in Environment.objects.filter(deploys_on_save=True):
             pin(revisions, environment)
+    wishes = {}
     if touched.jobs or touched.schedules:
         concerned = Q(pk__in=sql.each(touched.jobs)) | Q(schedule__in=sql.each(touched.schedules))
         jobs = Job.objects.filter(concerned, environment__deploys_on_save=True)
-        schedules = Schedule.objects.filter(pk__in=jobs.values("schedule"))
-        terms: dict[int | None, Terms] = {
-            each.pk: Terms.of_schedule(each) for each in schedules.select_related("calendar")
-        }
-        terms[None] = Terms.of_schedule(None)
         rows = jobs.values_list("pk", "schedule", "definition")
-        replan({pk: (terms[schedule], request) for pk, schedule, request in rows}, now)
+        terms = _terms_of({schedule for _, schedule, _ in rows if schedule})
+        wishes = {pk: (terms[schedule], request) for pk, schedule, request in rows}
+        replan(wishes, now)
     if touched.calendars:
-        refresh(Job.objects.filter(plan__calendar__in=sql.each(touched.calendars)), now)
+        following = Job.objects.filter(plan__calendar__in=sql.each(touched.calendars))
+        refresh(following.exclude(pk__in=sql.each(wishes)), now)
 
 
 def pin(revisions: Mapping[int, int | None], environment: Environment) -> None:
     """Gives each operation, by id, its revision there. None takes it out of the environment."""
     existing = environment.deployments.filter(operation__in=sql.each(revisions))
-    pins = {each.operation_id: each for each in existing}
-    changed = []
-    for operation_id, revision_id in revisions.items():
-        row = pins.get(operation_id)
-        if revision_id and not (row and row.revision_id == revision_id):
-            row = row or Deployment(operation_id=operation_id, environment_id=environment.pk)
-            row.revision_id = revision_id
-            changed.append(row)
-    sql.save(changed)
+    pins = {row[0]: row[1:] for row in existing.values_list("operation", "pk", "revision")}
+    new, changed, where = [], [], environment.pk
+    for operation, revision in revisions.items():
+        if revision and operation not in pins:
+            new.append(
+                {"operation_id": operation, "environment_id": where, "revision_id": revision}
+            )
+        elif revision and revision != pins[operation][1]:
+            changed.append({"id": pins[operation][0], "revision_id": revision})
+    sql.update(Deployment, changed)
+    sql.insert(Deployment, new)
     if withdrawn := [pk for pk, revision_id in revisions.items() if revision_id is None]:
         environment.deployments.filter(operation__in=sql.each(withdrawn)).delete()
 
@@ -84,3 +85,14 @@ def undeploy(job_ids: Collection[int], now: datetime) -> None:
     if job_ids:
         retire(job_ids, now)
         Job.objects.filter(pk__in=sql.each(job_ids)).update(plan=None, problem="")
+
+
+def _terms_of(schedule_ids: Collection[int]) -> dict[int | None, Terms]:
+    schedules = Schedule.objects.filter(pk__in=sql.each(schedule_ids))
+    rows = schedules.values_list("pk", "definition", "calendar", "anchor")
+    used = sql.each({calendar for _, _, calendar, _ in rows if calendar})
+    calendars = {each.pk: each for each in Calendar.with_deleted.filter(pk__in=used)}
+    terms: dict[int | None, Terms] = {None: Terms.of_schedule(None)}
+    for pk, definition, calendar, anchor in rows:
+        terms[pk] = Terms.of_definition(pk, definition, calendars.get(calendar), anchor)
+    return terms

@@ -14,7 +14,7 @@ from scheduling.actions.runs import cancel_waiting
 from scheduling.engine import sql
 from scheduling.engine.replan import record_overdue, retire
 from scheduling.models import Environment, Job, Operation, Project, Role, Run, Schedule
-from scheduling.shapes import Invalid, Path, Problem
+from scheduling.shapes import Invalid, Path, Problem, remembered, text_of
 from scheduling.specs import JobSpec, RunRequest
 from scheduling.specs.alerts import JobAlerts
 from scheduling.specs.batch import Batch
@@ -88,8 +88,16 @@ def add_jobs(
 def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSpec]]) -> None:
     if not wishes:
         return
-    operations = References(project.operations.all(), {spec.operation for _, spec in wishes})
-    schedules = References(project.schedules.all(), {spec.schedule or "" for _, spec in wishes})
+    operations = References(
+        project.operations.all(),
+        {spec.operation for _, spec in wishes},
+        change.created(Operation, project),
+    )
+    schedules = References(
+        project.schedules.all(),
+        {spec.schedule or "" for _, spec in wishes},
+        change.created(Schedule, project),
+    )
     environments = References(Environment.objects.all())
     targets = AlertTargets(project)
     edits = []
@@ -97,9 +105,7 @@ def put_jobs(change: Change, project: Project, wishes: Sequence[tuple[Job, JobSp
         with Invalid.under(*place_of(Job, spec.name)):
             targets.require(spec.alerts)
             columns = {
-                "alerts": JobAlerts.take(spec).to_json(),
-                "tags": spaced(*spec.tags),
-                "definition": RunRequest.take(spec).to_json(),
+                **_own_columns(spec),
                 "operation": operations.get(spec.operation, "operation"),
                 "schedule": schedules.get(spec.schedule, "schedule") if spec.schedule else None,
                 "environment": environments.get(spec.environment, "environment"),
@@ -122,6 +128,21 @@ def remove_jobs(change: Change, jobs: QuerySet[Job]) -> int:
     cancel_waiting(change, Run.objects.filter(job__in=sql.each(ids)), "deleted its job")
     change.remove(rows)
     return len(rows)
+
+
+def rehearse_job(spec: JobSpec) -> None:
+    """Works out, without the database, what saving it will ask. Call it while `remembering`."""
+    text_of(spec)
+    _own_columns(spec)
+
+
+@remembered
+def _own_columns(spec: JobSpec) -> dict[str, str]:
+    return {
+        "alerts": JobAlerts.take(spec).to_json(),
+        "tags": spaced(*spec.tags),
+        "definition": text_of(RunRequest.take(spec)),
+    }
 
 
 def _names_for(project: Project, pairs: Sequence[tuple[str, str]]) -> list[str]:

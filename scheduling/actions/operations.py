@@ -1,5 +1,6 @@
 import json
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from django.db.models import QuerySet
@@ -11,8 +12,10 @@ from scheduling.actions.jobs import put_jobs, remove_jobs
 from scheduling.actions.restrictions import require_nothing_deployed_changed
 from scheduling.actions.runs import cancel_waiting
 from scheduling.actions.soundness import parents_in
+from scheduling.actions.trial import demands_of
 from scheduling.engine import sql
 from scheduling.models import Job, Operation, Project, Revision, Role, Run
+from scheduling.shapes import remembered, stored, text_of
 from scheduling.specs import JobSpec, OperationSpec, Retention
 from scheduling.specs.queues import PRIORITIES
 from scheduling.specs.renames import Renames
@@ -83,18 +86,19 @@ def put_operations(change: Change, wishes: Sequence[tuple[Operation, OperationSp
     steps = (step for row in changed for _, step in specs[row.name].every_step())
     if not change.by_administrator and any(isinstance(step, DirectorySyncStep) for step in steps):
         raise Denied(ADMINISTRATORS_ONLY)
-    children = {row.name: sorted(specs[row.name].children) for row in changed}
+    children = {row.name: _children(specs[row.name]) for row in changed}
     ids = {}
     if named := {name for names in children.values() for name in names}:
         siblings = Operation.objects.filter(project=changed[0].project_id, name__in=sql.each(named))
         ids = dict(siblings.values_list("name", "pk"))
+    ids_of = cache(lambda names: json.dumps({name: ids.get(name) for name in names}))
     revisions = [
         {
             "operation_id": row.pk,
             "number": row.revision_number,
             "definition": row.definition,
             **_policy_columns(specs[row.name]),
-            "children": json.dumps({name: ids.get(name) for name in children[row.name]}),
+            "children": ids_of(children[row.name]),
             "by_administrator": change.by_administrator,
             "created_at": change.now,
             "created_by": change.by,
@@ -118,6 +122,19 @@ def retention_columns(retention: Retention) -> dict[str, Any]:
     return {"keep_runs": retention.runs, "keep_logs": retention.logs}
 
 
+def rehearse_operation(spec: OperationSpec) -> None:
+    """Works out, without the database, what saving it will ask. Call it while `remembering`."""
+    _children(spec)
+    _policy_columns(spec)
+    demands_of(stored(OperationSpec, text_of(spec)))
+
+
+@remembered
+def _children(spec: OperationSpec) -> tuple[str, ...]:
+    return tuple(sorted(spec.children))
+
+
+@remembered
 def _policy_columns(spec: OperationSpec) -> dict[str, Any]:
     return {
         "overlap": spec.overlap,

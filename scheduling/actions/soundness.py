@@ -8,11 +8,12 @@ from django.db.models import Q, QuerySet, Subquery
 from scheduling.actions.chains import require_sound_chains
 from scheduling.actions.deployment import Touched
 from scheduling.actions.nesting import faults_in_nesting
-from scheduling.actions.trial import Shelves, Trial
+from scheduling.actions.trial import Shelves, Trial, demands_of
 from scheduling.engine import sql
 from scheduling.engine.holdings import read_holdings
 from scheduling.models import Deployment, Job, Operation
-from scheduling.shapes import Invalid, Problem
+from scheduling.shapes import Invalid, Problem, stored
+from scheduling.specs import OperationSpec
 
 _MOST_PROBLEMS = 20
 
@@ -63,10 +64,14 @@ def _faults_of_jobs(jobs: QuerySet[Job], touched: Touched) -> Iterator[Problem]:
         )
     )
     holdings = read_holdings({(row[2], row[3]) for row in rows}) if rows else {}
-    shelves = Shelves()
+    shelves, sound = Shelves(), set()
     for pk, name, project, environment, where, saved, asked, pinned, planned, operation in rows:
-        held = holdings[project, environment]
-        faults = list(Trial(held, shelves, project, None).faults(saved, asked, operation))
+        held, faults = holdings[project, environment], []
+        case = project, environment, demands_of(stored(OperationSpec, saved)), asked
+        if case not in sound:
+            faults = list(Trial(held, shelves, project, None).faults(saved, asked, operation))
+        if not faults:
+            sound.add(case)
         if faults and pk in touched.jobs:
             yield from (fault.under("jobs", name) for fault in faults)
             continue

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scheduling.engine.holdings import Holdings
 from scheduling.models import Deployment, Operation
 from scheduling.recurrence import Calendar
-from scheduling.shapes import Invalid, Problem, stored
+from scheduling.shapes import Invalid, Problem, remembered, stored, text_of
 from scheduling.specs import OperationSpec, RunRequest
 from scheduling.specs.inputs import Inputs, Source
 from scheduling.specs.placeholders import PLACEHOLDER
@@ -93,6 +93,14 @@ class Trial(NamedTuple):
             yield from self._faults(
                 spec, RunRequest(profile=step.profile), given, (*lineage, child)
             )
+
+
+@remembered
+def demands_of(spec: OperationSpec) -> str:
+    """Equal for operations that a trial cannot tell apart, except by name."""
+    if any(isinstance(step, SqlStep | OperationStep) for _, step in spec.every_step()):
+        return text_of(spec)
+    return spec.model_dump_json(exclude={"name", "description", "steps"}, exclude_defaults=True)
 
 
 def _with_stand_ins(values: Mapping[str, str], spec: OperationSpec) -> dict[str, str]:

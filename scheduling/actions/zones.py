@@ -22,4 +22,4 @@ def save_zones(spec: ZonesSpec, *, by: Actor) -> int:
         organisation.timezone = zone
         organisation.save(update_fields=["timezone"])
         change.touched.zones = True
-        return len(refresh(Job.objects.all(), change.now))
+        return refresh(Job.objects.all(), change.now)

@@ -1,22 +1,30 @@
-"""Puts new plans in force. The only writer of a job's timing besides the plan pass."""
+"""Works out which jobs need new plans, and what those say."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
+from typing import Any
 
 from django.db.models import F, QuerySet
 
-from scheduling.changes import Topic, announce
-from scheduling.engine import cues, sql
-from scheduling.engine.missed import TICK
+from scheduling.engine import sql
 from scheduling.engine.moves import moves_of
+from scheduling.engine.new_plans import NewPlan, put_in_force
 from scheduling.engine.places import Place, Places, deployed_placement
 from scheduling.engine.plan import plan
-from scheduling.engine.queues import plan_columns
 from scheduling.models import Calendar, Cue, Job, Organisation, Plan, Schedule, ZoneSource
 from scheduling.recurrence import Calendar as Days
 from scheduling.recurrence import Recurrence, Timing, rules_version
+from scheduling.recurrence.moved import timing_of
+from scheduling.shapes import part_of, remembered, stored, text_of
+from scheduling.specs import CalendarSpec, ScheduleSpec
+
+# A job keeps its plan while these stay the same.
+_COLUMNS = (
+    *("schedule_id", "calendar_id", "request", "timing_json", "moves"),
+    *("schedule_timezone", "zone_source", *Place._fields),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +41,16 @@ class Terms:
     def of_schedule(cls, schedule: Schedule | None) -> "Terms":
         if schedule is None:
             return cls(None, Recurrence.model_construct(triggers=()), "", None, None)
-        spec = schedule.spec
-        return cls(schedule.pk, spec, spec.timezone or "", schedule.calendar, schedule.anchor)
+        return cls.of_definition(
+            schedule.pk, schedule.definition, schedule.calendar, schedule.anchor
+        )
+
+    @classmethod
+    def of_definition(
+        cls, schedule_id: int, definition: str, calendar: Calendar | None, anchor: datetime | None
+    ) -> "Terms":
+        spec = stored(ScheduleSpec, definition)
+        return cls(schedule_id, spec, spec.timezone or "", calendar, anchor)
 
     @classmethod
     def of_plan(cls, plan: Plan) -> "Terms":
@@ -43,10 +59,14 @@ class Terms:
 
     def timing(self, override: str, group_zone: str) -> tuple[Timing, ZoneSource]:
         zone, source = choose_zone(override, self.timezone, group_zone)
-        days = self.calendar.spec.calendar() if self.calendar else Days()
-        return Timing.take(
-            self.recurrence, timezone=zone, calendar=days, anchor=self.anchor
-        ), source
+        days = self.calendar.definition if self.calendar else ""
+        return _timing(part_of(self.recurrence, Recurrence), zone, days, self.anchor), source
+
+
+@remembered
+def _timing(recurrence: Recurrence, zone: str, calendar: str, anchor: datetime | None) -> Timing:
+    days = stored(CalendarSpec, calendar).calendar() if calendar else Days()
+    return Timing.take(recurrence, timezone=zone, calendar=days, anchor=anchor)
 
 
 def choose_zone(override: str, schedule_zone: str, group_zone: str) -> tuple[str, ZoneSource]:
@@ -63,48 +83,58 @@ def record_overdue(jobs: QuerySet[Job], now: datetime) -> None:
         pass
 
 
-def replan(
-    wishes: Mapping[int, tuple[Terms, str]], now: datetime, *, afresh: bool = False
-) -> list[Job]:
+def replan(wishes: Mapping[int, tuple[Terms, str]], now: datetime, *, afresh: bool = False) -> int:
     """Gives each job, by id, its terms and request, unless they are in force already.
 
     Call it under the lock. `afresh` works out the next time even for an unchanged plan.
-    Returns the jobs that were replanned.
+    Returns how many jobs were replanned.
     """
     if not wishes:
-        return []
+        return 0
     selected = Job.objects.filter(pk__in=sql.each(wishes))
     record_overdue(selected, now)
-    override, moves = Organisation.get().timezone, moves_of(wishes, now)
-    resolved: dict[tuple[Terms, str], tuple[Timing, str, ZoneSource]] = {}
-    changed: list[tuple[Job, Plan, Timing]] = []
-    places = Places()
-    for job in selected.select_related("plan", "environment").annotate(asked=deployed_placement()):
-        terms, request = wishes[job.pk]
-        place = places.choose(request, job.asked, Place(job.environment.agent_group_id))
-        key = terms, places.zone(place)
-        if key not in resolved:
-            timing, source = terms.timing(override, key[1])
-            resolved[key] = timing, timing.to_json(), source
-        timing, timing_json, source = resolved[key]
-        facts = {
-            "schedule_id": terms.schedule_id,
-            "calendar_id": terms.calendar.pk if terms.calendar else None,
-            "request": request,
-            "timing_json": timing_json,
-            "moves": moves.get(job.pk, ""),
-            "schedule_timezone": terms.timezone,
-            "zone_source": source,
-            **place._asdict(),
-        }
-        if afresh or job.problem or not job.plan or not facts.items() <= vars(job.plan).items():
-            plan = Plan(job_id=job.pk, since=now, **facts, **plan_columns(request))
-            changed.append((job, plan, plan.timing if plan.moves else timing))
-    _put_in_force(changed, now)
-    return [job for job, _, _ in changed]
+    facts_of, moves = _Facts(), moves_of(wishes, now)
+    rows = selected.values_list(
+        *("pk", "version", "last_due_at", "problem", "environment__agent_group"),
+        deployed_placement(),
+        *(f"plan__{column}" for column in _COLUMNS),
+    )
+    changed = []
+    for pk, version, last_due_at, problem, group, asked, *in_force in rows:
+        facts, timing = facts_of(*wishes[pk], asked, group, moves.get(pk, ""))
+        if afresh or problem or list(facts.values()) != in_force:
+            # Later than the last even if the clock has gone back.
+            changed.append(NewPlan(pk, version, facts, timing, max(now, last_due_at or now)))
+    put_in_force(changed, now)
+    return len(changed)
 
 
-def refresh(jobs: QuerySet[Job], now: datetime, *, afresh: bool = False) -> list[Job]:
+class _Facts:
+    """Works out a plan's `_COLUMNS`, once for all jobs that are alike."""
+
+    def __init__(self) -> None:
+        self._override, self._places = Organisation.get().timezone, Places()
+        self._place = cache(self._choose)
+        self._known: dict[tuple[object, ...], tuple[dict[str, Any], Timing]] = {}
+
+    def __call__(
+        self, terms: Terms, request: str, asked: str | None, group: int, moves: str
+    ) -> tuple[dict[str, Any], Timing]:
+        if (key := (terms, request, asked, group, moves)) not in self._known:
+            place, zone = self._place(request, asked, group)
+            timing, source = terms.timing(self._override, zone)
+            text, calendar = text_of(timing), terms.calendar.pk if terms.calendar else None
+            own = terms.schedule_id, calendar, request, text, moves, terms.timezone, source
+            facts = dict(zip(_COLUMNS, (*own, *place), strict=True))
+            self._known[key] = facts, timing_of(text, moves) if moves else timing
+        return self._known[key]
+
+    def _choose(self, request: str, asked: str | None, group: int) -> tuple[Place, str]:
+        place = self._places.choose(request, asked, Place(group))
+        return place, self._places.zone(place)
+
+
+def refresh(jobs: QuerySet[Job], now: datetime, *, afresh: bool = False) -> int:
     """Replans after a change of zone or calendar, with the schedule that is in force."""
     wishes = {}
     for job in jobs.filter(problem="", plan__isnull=False).select_related("plan__calendar"):
@@ -131,44 +161,3 @@ def retire(job_ids: Collection[int], now: datetime) -> None:
     Cue.objects.filter(job__in=jobs).delete()
     Plan.objects.filter(pk__in=jobs.values("plan")).update(until=now)
     jobs.update(next_due_at=None, version=F("version") + 1)
-
-
-def _put_in_force(changed: list[tuple[Job, Plan, Timing]], now: datetime) -> None:
-    if not changed:
-        return
-    sql.save([plan for _, plan, _ in changed])
-    earlier: dict[int, dict[tuple[str, int], Cue]] = defaultdict(dict)
-    for cue in Cue.objects.filter(job__in=sql.each([job.pk for job, _, _ in changed])):
-        earlier[cue.job_id][cue.kind, cue.copy] = cue
-    kept: list[Cue] = []
-    next_times: dict[tuple[str, str, datetime], datetime | None] = {}
-    for job, new_plan, timing in changed:
-        # Later than the last even if the clock has gone back.
-        after = max(now, job.last_due_at or now)
-        key = new_plan.timing_json, new_plan.moves, after
-        if key not in next_times:
-            next_times[key] = timing.next_after(after)
-        own = []
-        for kind, copy in cues.wanted(timing):
-            cue = earlier[job.pk].pop((kind, copy), Cue(job_id=job.pk, kind=kind, copy=copy))
-            own.append(_restarted(cue, timing, after))
-        kept += own
-        coming = filter(None, [next_times[key], *(cue.due_at for cue in own)])
-        job.plan, job.next_due_at, job.problem = new_plan, min(coming, default=None), ""
-        job.chained = job.chain is not None
-        job.version += 1
-    columns = ["plan_id", "next_due_at", "problem", "chained", "version"]
-    sql.save([job for job, _, _ in changed], columns)
-    sql.save(kept)
-    unwanted = [cue.pk for left in earlier.values() for cue in left.values()]
-    Cue.objects.filter(pk__in=sql.each(unwanted)).delete()
-    announce(Topic.PLANNING)
-
-
-def _restarted(cue: Cue, timing: Timing, after: datetime) -> Cue:
-    cue.due_at, cue.problem, cue.booted = None, "", ""
-    if cue.kind == Cue.Kind.SQL:
-        cue.ask_at = after
-    elif cue.kind == Cue.Kind.AFTER_END and cue.fired_at is None:
-        cue.due_at = timing.next_allowed(after + TICK)
-    return cue

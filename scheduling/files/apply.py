@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from operator import itemgetter
 
 from django.db import transaction
 
@@ -21,6 +21,7 @@ from scheduling.files.sieve import Sieve
 from scheduling.files.toggles import apply_toggles
 from scheduling.models import Project, Role
 from scheduling.releases.waiting import reminders
+from scheduling.shapes import remembering
 from scheduling.specs import ProjectSpec
 from scheduling.tokens import hashed
 
@@ -51,6 +52,7 @@ class Effect:
         return [key for key in before | after if before.get(key) != after.get(key)]
 
 
+@remembering()
 def apply(
     file: ProjectFile,
     *,
@@ -77,8 +79,7 @@ def apply(
             if prune:
                 for section in reversed(SECTIONS):
                     section.prune(change, project, file.wishes[section.key])
-        effects = [_effect(entry) for entry in change.entries]
-        if seen is not None and seen != fingerprint(effects):
+        if seen is not None and seen != fingerprint(_effects(change)):
             raise Outdated("The project or the file has changed since the dry run. Look again.")
         new_plans = plans_in(file.project.name) if foresee else {}
         if warn and dry_run:
@@ -89,7 +90,7 @@ def apply(
         _give_warnings(project, change, warn)
     if foresee:
         foresee(shifts(old_plans, new_plans, change.now))
-    return effects
+    return _effects(change)
 
 
 def fingerprint(effects: Sequence[Effect]) -> str:
@@ -114,6 +115,6 @@ def _put_project(change: Change, file: ProjectFile, prune: bool) -> Project:
     return project
 
 
-def _effect(entry: dict[str, Any]) -> Effect:
-    keys = ("action", "target_kind", "target_name", "before", "after")
-    return Effect(*(entry[key] for key in keys))
+def _effects(change: Change) -> list[Effect]:
+    told = itemgetter("action", "target_kind", "target_name", "before", "after")
+    return [Effect(*told(entry)) for entry in change.entries]

@@ -1,4 +1,4 @@
-"""Finds what a file would leave alone before the lock is taken, so that others need not wait."""
+"""Before the lock is taken, finds what a file would leave alone and prepares the rest."""
 
 from typing import Any
 
@@ -11,15 +11,18 @@ _SIFTED = (Scope.CALENDAR, Scope.OPERATION, Scope.SCHEDULE, Scope.JOB)
 
 class Sieve:
     def __init__(self, file: ProjectFile) -> None:
-        self._whole = self._news = file.wishes
+        self._whole = file.wishes
         self._project = project = Project.objects.filter(name=file.project.name).first()
-        if project:
-            # Read first, so that an edit during the sifting is noticed.
-            self._seen = self._latest_edit()
-            self._news = {each.key: each.news(project, file.wishes[each.key]) for each in SECTIONS}
+        # Read first, so that an edit during the sifting is noticed.
+        self._seen = project and self._latest_edit()
+        self._news = {
+            each.key: each.prepare(project or Project(), file.wishes) for each in SECTIONS
+        }
 
     def wishes(self, project: Project) -> dict[str, Any]:
         """What is left to apply, by section. Call it under the lock."""
+        if self._project is None:  # nothing was sifted out
+            return self._news
         if project != self._project or self._latest_edit() != self._seen:
             return self._whole
         # Saving a job again, even unchanged, brings it back if it was set aside.

@@ -1,6 +1,7 @@
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from datetime import datetime
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from scheduling.actions.change import Change
 from scheduling.models import Project
@@ -21,8 +22,13 @@ class Section(ABC, Generic[Wish]):
     def read(self, data: object) -> Wish:
         """Validates without the database. `data` is None where the file lacks the key."""
 
-    def news(self, project: Project, wish: Wish) -> Wish:
-        """Without the parts that `apply` would leave alone, where there may be many."""
+    def prepare(self, project: Project, wishes: Mapping[str, Any]) -> Wish:
+        """Its wish, without the parts that `apply` would leave alone, where there may be many.
+
+        It is called before the lock, with all sections' wishes, and does what computing it can.
+        The project may be an unsaved one.
+        """
+        wish: Wish = wishes[self.key]
         return wish
 
     @abstractmethod

@@ -1,20 +1,21 @@
 """Calendars, operations, schedules and jobs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
 
+from scheduling import clock
 from scheduling.actions.calendars import put_calendars, remove_calendars
 from scheduling.actions.change import Change
-from scheduling.actions.jobs import put_jobs, remove_jobs
-from scheduling.actions.operations import put_operations, remove_operations
+from scheduling.actions.jobs import put_jobs, rehearse_job, remove_jobs
+from scheduling.actions.operations import put_operations, rehearse_operation, remove_operations
 from scheduling.actions.references import References
 from scheduling.actions.schedules import Drafts, put_schedules, remove_schedules
 from scheduling.files.problems import Problems
 from scheduling.files.sections.named import NamedSection
 from scheduling.models import Calendar, Environment, Job, Operation, Project, Schedule
-from scheduling.shapes import Invalid
+from scheduling.shapes import Invalid, text_of, varied
 from scheduling.specs import CalendarSpec, JobSpec, OperationSpec, ScheduleSpec
 
 
@@ -39,6 +40,15 @@ class Operations(NamedSection[Operation, OperationSpec]):
     ) -> None:
         put_operations(change, wishes)
 
+    def rehearse(
+        self,
+        project: Project,
+        pairs: Sequence[tuple[Operation, OperationSpec]],
+        wishes: Mapping[str, Any],
+    ) -> None:
+        for _, spec in pairs:
+            rehearse_operation(spec)
+
     def remove(self, change: Change, rows: QuerySet[Operation]) -> None:
         _require_no_jobs("operation", rows)
         remove_operations(change, rows)
@@ -50,7 +60,7 @@ class Schedules(NamedSection[Schedule, ScheduleSpec]):
 
     def is_saved(self, spec: ScheduleSpec, saved: ScheduleSpec) -> bool:
         """One that gives no start date keeps its own."""
-        dated = spec.model_copy(update={"start_date": spec.start_date or saved.start_date})
+        dated = varied(spec, "start_date", spec.start_date or saved.start_date)
         return super().is_saved(dated, saved)
 
     def put(
@@ -67,6 +77,19 @@ class Schedules(NamedSection[Schedule, ScheduleSpec]):
                         drafts.terms(spec, row)
             raise
 
+    def rehearse(
+        self,
+        project: Project,
+        pairs: Sequence[tuple[Schedule, ScheduleSpec]],
+        wishes: Mapping[str, Any],
+    ) -> None:
+        calendars = {each.name: each for each in Calendar.objects.filter(project=project.pk)}
+        for name, entry in wishes[Calendars.key].items():
+            calendars[name] = Calendar(definition=text_of(entry.spec))
+        drafts = Drafts(None, clock.now())
+        for row, spec in pairs:
+            drafts.rehearse(spec, row, calendars.get(spec.calendar or ""))
+
     def remove(self, change: Change, rows: QuerySet[Schedule]) -> None:
         _require_no_jobs("schedule", rows)
         remove_schedules(change, rows)
@@ -82,6 +105,12 @@ class Jobs(NamedSection[Job, JobSpec]):
         except Invalid:
             self._require_links(project, [spec for _, spec in wishes])
             raise
+
+    def rehearse(
+        self, project: Project, pairs: Sequence[tuple[Job, JobSpec]], wishes: Mapping[str, Any]
+    ) -> None:
+        for _, spec in pairs:
+            rehearse_job(spec)
 
     def remove(self, change: Change, rows: QuerySet[Job]) -> None:
         remove_jobs(change, rows)

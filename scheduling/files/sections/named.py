@@ -1,7 +1,7 @@
 """A section of definitions by name. It knows none of their fields: those are the spec's."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -14,7 +14,7 @@ from scheduling.files.sections.base import Section
 from scheduling.files.toggles import ENABLED, apply_toggles, export_toggles, read_toggle
 from scheduling.models import Project
 from scheduling.models.projects import ProjectPart
-from scheduling.shapes import Invalid, suggestion
+from scheduling.shapes import Invalid, suggestion, text_of
 from scheduling.specs.named import Named
 
 P = TypeVar("P", bound=ProjectPart)
@@ -24,6 +24,8 @@ S = TypeVar("S", bound=Named)
 class Entry(NamedTuple):
     spec: Any
     enabled: bool | None
+    # For a new one, its row, made ahead.
+    blank: Any = None
 
 
 class NamedSection(Section[dict[str, Entry]], Generic[P, S]):
@@ -49,25 +51,35 @@ class NamedSection(Section[dict[str, Entry]], Generic[P, S]):
                         raise Invalid.at(message=f"Another {self.model.scope} has this name.")
         return entries
 
-    def news(self, project: Project, wish: dict[str, Entry]) -> dict[str, Entry]:
-        rows = self._rows(project).filter(name__in=sql.each(wish)) if wish else ()
-        same = {row.name for row in rows if self.is_saved(wish[row.name].spec, row.spec)}
-        return {
-            name: entry
-            for name, entry in wish.items()
-            if name not in same or entry.enabled is not None
-        }
+    def prepare(self, project: Project, wishes: Mapping[str, Any]) -> dict[str, Entry]:
+        saved, news = self._saved(project, wishes[self.key]), {}
+        for name, (spec, enabled, _) in wishes[self.key].items():
+            if name not in saved:
+                news[name] = Entry(spec, enabled, self.model())
+            elif enabled is not None or not self.is_saved(spec, saved[name].spec):
+                news[name] = Entry(spec, enabled)
+        if news:
+            pairs = [(saved.get(name) or each.blank, each.spec) for name, each in news.items()]
+            self.rehearse(project, pairs, wishes)
+        return news
+
+    def rehearse(
+        self, project: Project, pairs: Sequence[tuple[P, S]], wishes: Mapping[str, Any]
+    ) -> None:
+        """Works out what `put` will ask."""
 
     def is_saved(self, spec: S, saved: Any) -> bool:
-        return bool(spec.to_json() == saved.to_json())
+        return text_of(spec) == text_of(saved)
 
     def apply(self, change: Change, project: Project, wish: dict[str, Entry]) -> None:
         if not wish:
             return
-        saved = {row.name: row for row in self._rows(project).filter(name__in=sql.each(wish))}
-        pairs = [(saved.get(name) or self.model(project=project), wish[name]) for name in wish]
-        self.put(change, project, [(row, entry.spec) for row, entry in pairs])
-        apply_toggles(change, [(row, entry.enabled) for row, entry in pairs])
+        rows = self._saved(project, wish)
+        for name in wish.keys() - rows.keys():
+            rows[name] = wish[name].blank or self.model()
+            rows[name].project = project
+        self.put(change, project, [(rows[name], each.spec) for name, each in wish.items()])
+        apply_toggles(change, [(rows[name], each.enabled) for name, each in wish.items()])
 
     def prune(self, change: Change, project: Project, wish: dict[str, Entry]) -> None:
         names = self._rows(project).values_list("pk", "name")
@@ -80,6 +92,11 @@ class NamedSection(Section[dict[str, Entry]], Generic[P, S]):
         bodies = [row.spec.dump() for row in rows]
         toggles = export_toggles(rows, now)
         return {body.pop("name"): body | off for body, off in zip(bodies, toggles, strict=True)}
+
+    def _saved(self, project: Project, names: Collection[str]) -> dict[str, P]:
+        if not (project.pk and names):
+            return {}
+        return {row.name: row for row in self._rows(project).filter(name__in=sql.each(names))}
 
     def _rows(self, project: Project) -> QuerySet[P]:
         rows = self.model.objects.filter(project=project)
