@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from scheduling import clock
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
+from scheduling.engine.compiled import any_of
 from scheduling.engine.lanes import Decision, Lane
 from scheduling.engine.lines import lines_of
 from scheduling.engine.live_runs import LiveRun, place_newcomers, read_live
@@ -22,14 +23,24 @@ from scheduling.models import Run, RunState
 Lanes = dict[tuple[int, int], Lane]
 
 
-def admit(now: datetime) -> None:
-    """Admits, skips or explains each unadmitted run that an agent could take."""
+def _unadmitted(now: datetime) -> QuerySet[Run]:
     # A run in a queue holds those behind it even while it has no agent.
     concerned = attended(now) | Q(named__isnull=False)
-    unadmitted = Run.objects.unadmitted().alias(named=queue_name()).filter(concerned, retry_at=None)
-    rested = Run.objects.filter(retry_at__lte=now)
-    if not (retrying := rested.exists()) and not unadmitted.exists():
+    return Run.objects.unadmitted().alias(named=queue_name()).filter(concerned, retry_at=None)
+
+
+def _rested(now: datetime) -> QuerySet[Run]:
+    return Run.objects.filter(retry_at__lte=now)
+
+
+_any_unadmitted, _any_rested = any_of(_unadmitted), any_of(_rested)
+
+
+def admit(now: datetime) -> None:
+    """Admits, skips or explains each unadmitted run that an agent could take."""
+    if not (retrying := _any_rested(now)) and not _any_unadmitted(now):
         return
+    unadmitted, rested = _unadmitted(now), _rested(now)
     with sql.engine_lock():
         # A pause may have begun while this pass waited for the lock.
         now = max(now, clock.now())
@@ -37,7 +48,7 @@ def admit(now: datetime) -> None:
             rested.update(admitted=False, retry_at=None)
         candidates = read_live(unadmitted)
         place_newcomers(candidates, now)
-        pauses = Pauses(candidates, now, now)
+        pauses = Pauses(candidates, now, now, unlikely=True)
         decided, free = [], []
         for run in candidates:
             if held_by := pauses.holding(run, run.origin):

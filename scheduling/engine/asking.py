@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from scheduling.databases import DatabaseError
 from scheduling.engine import cues, sql
 from scheduling.engine.answers import Answer, Question, sql_trigger
+from scheduling.engine.compiled import any_of
 from scheduling.engine.holdings import Holdings, connection_url, read_holdings
 from scheduling.engine.late_answers import record_missed
 from scheduling.engine.missed import TICK
@@ -34,7 +35,9 @@ class Errand:
 
 def waiting(now: datetime) -> list[Errand]:
     """Longest waiting first."""
-    due = list(cues.with_jobs(_askable(now).filter(ask_at__lte=now)).order_by("ask_at", "pk"))
+    if not _any_to_ask(now):
+        return []
+    due = list(cues.with_jobs(_to_ask(now)).order_by("ask_at", "pk"))
     holdings = read_holdings({(cue.job.project_id, cue.job.environment_id) for cue in due})
     errands: dict[object, Errand] = {}
     for cue in due:
@@ -97,6 +100,13 @@ def record(errands: Sequence[Errand], now: datetime) -> None:
 def _askable(now: datetime) -> QuerySet[Cue]:
     """A time that has come belongs to the plan pass: a new answer would replace it unrun."""
     return Cue.objects.filter(kind=Cue.Kind.SQL).exclude(due_at__lte=now)
+
+
+def _to_ask(now: datetime) -> QuerySet[Cue]:
+    return _askable(now).filter(ask_at__lte=now)
+
+
+_any_to_ask = any_of(_to_ask)
 
 
 def _ids(errands: Sequence[Errand]) -> list[int]:

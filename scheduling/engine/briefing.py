@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.conf import settings
 
@@ -39,6 +39,7 @@ class _Claim(NamedTuple):
     trusted: bool
     has_holdings: bool
     has_mark: bool
+    moves_mark: bool
 
 
 # What runs without settings go by depends on their place, request and given inputs alone.
@@ -49,8 +50,10 @@ class _ProfileDisabled(Exception):
     pass
 
 
-def brief(agent_id: int, attempt_ids: Collection[int], now: datetime) -> list[Assignment]:
-    """An attempt that could not start is ended here, with the cause.
+def brief(
+    agent_id: int, attempt_ids: Collection[int], new: Collection[int], now: datetime
+) -> list[Assignment]:
+    """Starts the runs of those that are `new`. One that could not start is ended, with the cause.
 
     Call it in the transaction that claims them: a second commit would cost more than the parsing.
     """
@@ -65,26 +68,30 @@ def brief(agent_id: int, attempt_ids: Collection[int], now: datetime) -> list[As
     earlier = last_attempts(
         [c.assignment.run_id for c in claims if c.assignment.attempt_number > 1]
     )
-    ready, settled, refused = [], [], []
+    ready, started, refused = [], [], []
     alike: _Alike = {}
     for claim in claims:
         held = holdings.get((claim.project_id, claim.environment_id), _NOTHING_HELD)
+        run = claim.assignment
+        row = {"id": run.run_id, "inputs": run.inputs, "moves_mark": bool(claim.moves_mark)}
+        if run.attempt_id in new:
+            started.append(row)
         try:
             mark = marks.get((claim.operation_id, claim.environment_id))
-            settled += _complete(claim, held, mark, alike)
-            if attempt := earlier.get(claim.assignment.run_id):
-                _resume(claim.assignment, attempt)
-            ready.append(claim.assignment)
+            has_new_window = _complete(claim, held, mark, alike)
+            row["inputs"], row["moves_mark"] = run.inputs, has_new_window or row["moves_mark"]
+            if attempt := earlier.get(run.run_id):
+                _resume(run, attempt)
+            ready.append(run)
         except Exception as error:  # one bad row must not hold up the rest
-            refused.append(Report(claim.assignment.attempt_id, now, *_refusal(error), now))
-    _record(agent_id, settled, refused)
+            refused.append(Report(run.attempt_id, now, *_refusal(error), now))
+    sql.start_runs(started, now)
+    _refuse(agent_id, refused)
     return ready
 
 
-def _complete(
-    claim: _Claim, held: Holdings, mark: datetime | None, alike: _Alike
-) -> list[dict[str, Any]]:
-    """Fills in the assignment. Returns the run's new columns, if it has any."""
+def _complete(claim: _Claim, held: Holdings, mark: datetime | None, alike: _Alike) -> bool:
+    """Fills in the assignment. Returns whether its window was settled here."""
     run = claim.assignment
     run.due_at = run.due_at.replace(tzinfo=run.due_at.tzinfo or UTC)  # SQLite stores no zone
     spec, request = stored(OperationSpec, run.definition), stored(RunRequest, run.request)
@@ -106,10 +113,8 @@ def _complete(
         text = inputs.to_json()
         alike |= {key: (inputs, text)} if is_plain else {}
     run.grants = _grants(claim, spec, request, inputs, held)
-    if text == run.inputs:
-        return []
     run.inputs = text
-    return [{"id": run.run_id, "inputs": run.inputs, "moves_mark": inputs.window != given.window}]
+    return inputs.window != given.window
 
 
 def _resume(run: Assignment, earlier: Attempt) -> None:
@@ -148,11 +153,7 @@ def _refusal(error: Exception) -> tuple[str, str, str]:
     return RunState.FAILED, NOT_STARTED, f"It could not start. {cause}"
 
 
-def _record(agent_id: int, settled: list[dict[str, Any]], refused: list[Report]) -> None:
-    sql.update(Run, [row for row in settled if row["moves_mark"]])
-    sql.update(
-        Run, [{"id": r["id"], "inputs": r["inputs"]} for r in settled if not r["moves_mark"]]
-    )
+def _refuse(agent_id: int, refused: list[Report]) -> None:
     if refused:
         finish(agent_id, refused)
         ids = [report.attempt_id for report in refused if report.state == RunState.SKIPPED]

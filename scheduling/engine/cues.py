@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
+from scheduling.engine.compiled import any_of
 from scheduling.engine.missed import TICK
 from scheduling.engine.pauses import Pauses
 from scheduling.engine.unreadable import Unreadable
@@ -64,16 +65,26 @@ def spent_copies() -> QuerySet[Cue]:
     return Cue.objects.filter(kind=Cue.Kind.AFTER_END, due_at=None, fired_at__isnull=False)
 
 
-def rearm(now: datetime) -> None:
-    """Gives its next time to each `after_end` copy whose run, or pause, has ended."""
-    own_run = Run.objects.filter(
+def _own_run() -> QuerySet[Run]:
+    return Run.objects.filter(
         job=OuterRef("job"), due_at=OuterRef("fired_at"), copy=OuterRef("copy")
     ).filter(origin__in=FROM_SCHEDULE)
-    ended = spent_copies().exclude(Exists(own_run.filter(finished_at=None)))
-    if not ended.exists():
+
+
+def _ended_copies() -> QuerySet[Cue]:
+    return spent_copies().exclude(Exists(_own_run().filter(finished_at=None)))
+
+
+_any_ended = any_of(lambda _: _ended_copies())
+
+
+def rearm(now: datetime) -> None:
+    """Gives its next time to each `after_end` copy whose run, or pause, has ended."""
+    if not _any_ended():
         return
     with sql.engine_lock():
-        cues = list(with_jobs(ended).annotate(ended_at=Subquery(own_run.values("finished_at"))))
+        ended_at = Subquery(_own_run().values("finished_at"))
+        cues = list(with_jobs(_ended_copies()).annotate(ended_at=ended_at))
         earliest = min((cue.fired_at or now for cue in cues), default=now)
         pauses = Pauses([cue.job.in_force for cue in cues], earliest, now)
         times, broken = [], Unreadable()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -48,6 +49,8 @@ class DueJob(NamedTuple):
     timing_json: str
     moves: str
     operation_deadline: timedelta | None
+    queue: str | None
+    priority: int
 
     @property
     def policy(self) -> Policy:
@@ -78,7 +81,7 @@ class Settlement:
         }
 
     def follow_clock(self, first: datetime) -> None:
-        latest, following = first, self.timing.next_after(first)
+        latest, following = first, _time_after(self.job.timing_json, self.job.moves, first)
         if following is not None and following <= self.now:
             latest = self.timing.latest_until(first, self.now) or following
             following = self.timing.next_after(latest)
@@ -189,9 +192,16 @@ class Settlement:
                 "finished_at": None,
                 "missed_until": None,
                 "missed_count": None,
+                "admitted": False,
+                "ready_at": None,
                 **particulars,
             }
         )
+
+
+@lru_cache(maxsize=1_024)  # jobs that are due together mostly share their schedule
+def _time_after(timing_json: str, moves: str, instant: datetime) -> datetime | None:
+    return timing_of(timing_json, moves).next_after(instant)
 
 
 def skipped(code: str, cause: str, now: datetime) -> dict[str, Any]:

@@ -53,12 +53,13 @@ def exchange(agent_id: int, session: str, message: Exchange, now: datetime) -> O
     with transaction.atomic():
         finish(agent_id, message.reports)
         live, has_reserve = sql.standing(agent_id, session)
+        claimed: list[int] = []
         if (room := message.free_slots - len(live.keys() - message.holding)) > 0:
             among = claimable(agent_id, room, now) if has_reserve else None
             if claimed := sql.claim_runs(agent_id, session, room, now, among):
                 live |= dict.fromkeys(claimed, "")
                 announce(Topic.RUNS)
-        assignments = brief(agent_id, live.keys() - message.holding, now)
+        assignments = brief(agent_id, live.keys() - message.holding, set(claimed), now)
     news = tend(agent_id, message.children, now)
     stop = {attempt_id: reason for attempt_id, reason in live.items() if reason}
     ended = {report.attempt_id for report in message.reports if report.finished_at}

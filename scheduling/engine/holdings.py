@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from scheduling.databases import DatabaseError
 from scheduling.databases.confinement import confine
-from scheduling.engine import sql
+from scheduling.engine.compiled import Compiled, given_ids
 from scheduling.models import ProjectValue, ValueKind
 from scheduling.sealing import Unreadable
 from scheduling.specs.inputs import Source, Sourced
@@ -57,10 +60,16 @@ class Holdings:
             sealed.rows[row.name] = row
 
 
+@Compiled
+def _values(_: datetime) -> QuerySet[ProjectValue, Any]:
+    return ProjectValue.objects.filter(project__in=given_ids()).values_list()
+
+
 def read_holdings(places: Collection[Place]) -> dict[Place, Holdings]:
     """One query. An environment's own value wins over the one for every environment."""
     stored: dict[tuple[int, int | None], list[ProjectValue]] = defaultdict(list)
-    for row in ProjectValue.objects.filter(project__in=sql.each({each[0] for each in places})):
+    for columns in _values(ids={project_id for project_id, _ in places}):
+        row = ProjectValue(*columns)
         stored[row.project_id, row.environment_id].append(row)
     found = {place: Holdings() for place in places}
     for place, holdings in found.items():

@@ -6,7 +6,7 @@ from typing import Any
 
 from scheduling.engine.due import skipped
 from scheduling.engine.lines import IN_QUEUE
-from scheduling.engine.live_runs import LiveRun
+from scheduling.engine.live_runs import LiveRun, turn_for_a_slot
 from scheduling.engine.replacing import gives_way, replaces
 from scheduling.models import Origin
 from scheduling.models.runs import FROM_SCHEDULE
@@ -73,7 +73,7 @@ class Lane:
             self._backlogs[run.job_id] += _is_backlog(run)
             return {"reason_code": IN_QUEUE, "reason": obstacle}
         self.enter(run)
-        return admission(run, now)
+        return admission(turn_for_a_slot(run.due_at, run.priority, now))
 
     def _line_up(self, run: LiveRun) -> None:
         self._in_line.add(run)
@@ -94,12 +94,12 @@ class Lane:
         return skipped("backlog", f"the job already had {MOST_WAITING} runs waiting", now)
 
 
-def admission(run: LiveRun, now: datetime) -> Decision:
+def admission(ready_at: datetime) -> Decision:
     return {
         "reason_code": "no_slot",
         "reason": "Waiting for a free slot on an agent.",
         "admitted": True,
-        "ready_at": run.ready_at(now),
+        "ready_at": ready_at,
     }
 
 

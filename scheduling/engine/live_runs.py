@@ -46,9 +46,10 @@ class LiveRun:
         since = (self.queued_at or self.due_at) - _HEAD_STARTS[self.priority]
         return takes_its_turn, since, self.due_at, self.id
 
-    def ready_at(self, now: datetime) -> datetime:
-        # An old due time, as a restart has, is no claim to the next slot.
-        return max(self.due_at, now - LATE) - _HEAD_STARTS[self.priority]
+
+def turn_for_a_slot(due_at: datetime, priority: int, now: datetime) -> datetime:
+    """A run's `ready_at`. An old due time, as a restart has, is no claim to the next slot."""
+    return max(due_at, now - LATE) - _HEAD_STARTS[priority]
 
 
 _OWN_COLUMNS = [field.name for field in fields(LiveRun)][:-4]

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
+from scheduling.engine.compiled import Compiled
 from scheduling.models import Agent, AgentGroup
 
 
@@ -32,13 +33,17 @@ def first_in_line(primary_id: int | None, present: Collection[int]) -> int | Non
     return primary_id if primary_id in present else min(present, default=None)
 
 
+@Compiled
+def _roll(now: datetime) -> QuerySet[AgentGroup, Any]:
+    is_working = Exists(Agent.objects.working(now).filter(pk=OuterRef("agents")))
+    return AgentGroup.objects.values_list("pk", "primary", "acting_primary", "agents", is_working)
+
+
 def muster(now: datetime) -> Absent:
     """One query, unless a group's acting primary has to change."""
-    is_working = Exists(Agent.objects.working(now).filter(pk=OuterRef("agents")))
-    rows = AgentGroup.objects.values_list("pk", "primary", "acting_primary", "agents", is_working)
     present: dict[tuple[int, int | None, int | None], list[int]] = defaultdict(list)
     away: list[int] = []
-    for group, primary, acting, agent, working in rows:
+    for group, primary, acting, agent, working in _roll(now):
         here = present[group, primary, acting]
         if agent:
             (here if working else away).append(agent)

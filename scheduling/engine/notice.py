@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import QuerySet
 
 from scheduling.engine import sql
 from scheduling.engine.alerts.output import mail_output
 from scheduling.engine.alerts.reaction import alert
 from scheduling.engine.chains import start_followers
+from scheduling.engine.compiled import any_of
 from scheduling.engine.endings import Ending, Reaction
 from scheduling.engine.tallies import tally
 from scheduling.models import Run
@@ -27,13 +29,19 @@ REACTIONS: tuple[Reaction, ...] = (
 )
 
 
+def _unnoticed() -> QuerySet[Run]:
+    return Run.objects.filter(noticed=False, finished_at__isnull=False)
+
+
+_any_unnoticed = any_of(lambda _: _unnoticed())
+
+
 def notice(now: datetime) -> bool:
     """Returns whether there may be more."""
-    unnoticed = Run.objects.filter(noticed=False, finished_at__isnull=False)
-    if not unnoticed.exists():
+    if not _any_unnoticed():
         return False
     with sql.engine_lock():
-        rows = unnoticed.order_by("finished_at", "pk").values_list(*Ending._fields)[:BATCH]
+        rows = _unnoticed().order_by("finished_at", "pk").values_list(*Ending._fields)[:BATCH]
         endings = [Ending(*row) for row in rows]
         if endings:
             Run.objects.filter(pk__in=sql.each([each.id for each in endings])).update(noticed=True)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.admit import withdraw
+from scheduling.engine.compiled import any_of
 from scheduling.engine.pauses import spans_between
 from scheduling.engine.reach import Target, runs_in
 from scheduling.models import Pause
@@ -13,6 +14,8 @@ from scheduling.models.runs import AUTOMATIC, Origin
 
 # Further than the scheduler ever sleeps.
 _FORESIGHT = timedelta(minutes=1)
+
+_any_window = any_of(Pause.objects.windows)
 
 
 def hold_admitted(targets: Collection[Target]) -> None:
@@ -38,5 +41,5 @@ def next_window_edge(since: datetime) -> datetime | None:
 
 
 def _openings(start: datetime, end: datetime) -> list[Pause]:
-    windows = Pause.objects.windows(start)
+    windows = Pause.objects.windows(start) if _any_window(start) else ()
     return [span for window in windows for span in spans_between(window, start, end)]

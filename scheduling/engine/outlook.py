@@ -3,8 +3,9 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Min
+from django.db.models import QuerySet
 
+from scheduling.engine.compiled import any_of, least
 from scheduling.engine.cues import spent_copies
 from scheduling.engine.lanes import IN_LINE
 from scheduling.engine.lines import IN_QUEUE
@@ -19,18 +20,23 @@ class Outlook(NamedTuple):
     follows_runs: bool
 
 
+def _in_line() -> QuerySet[Run]:
+    return Run.objects.unadmitted().filter(reason_code__in=(IN_LINE, IN_QUEUE))
+
+
+_NEXT_TIMES = (
+    least("ends_at", lambda since: Pause.objects.filter(ends_at__gt=since)),
+    least("start_by", lambda since: _in_line().filter(start_by__gt=since)),
+    least("retry_at", lambda _: Run.objects.filter(retry_at__isnull=False)),
+)
+_FOLLOWERS = any_of(lambda _: _in_line()), any_of(lambda _: spent_copies())
+
+
 def outlook(since: datetime, now: datetime) -> Outlook:
     """`since` is when the turn began: a pause or deadline that ended later is still to do."""
-    in_line = Run.objects.unadmitted().filter(reason_code__in=(IN_LINE, IN_QUEUE))
-    coming = (
-        next_due_at(),
-        next_window_edge(since),
-        Pause.objects.filter(ends_at__gt=since).aggregate(at=Min("ends_at"))["at"],
-        in_line.filter(start_by__gt=since).aggregate(at=Min("start_by"))["at"],
-        Run.objects.filter(retry_at__isnull=False).aggregate(at=Min("retry_at"))["at"],
-    )
+    coming = next_due_at(), next_window_edge(since), *(each.value(since) for each in _NEXT_TIMES)
     seconds = min(((at - now).total_seconds() for at in coming if at), default=float("inf"))
-    return Outlook(seconds, in_line.exists() or spent_copies().exists())
+    return Outlook(seconds, any(each() for each in _FOLLOWERS))
 
 
 def lag(now: datetime) -> timedelta:

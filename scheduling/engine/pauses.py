@@ -10,6 +10,7 @@ from typing import Protocol
 from django.db.models import Model, Q
 
 from scheduling.engine import sql
+from scheduling.engine.compiled import any_of
 from scheduling.engine.reach import Target as Target
 from scheduling.engine.reach import by_scope, jobs_in
 from scheduling.models import AgentGroup, Definition, Organisation, Origin, Pause, Queue, Scope
@@ -18,6 +19,7 @@ from scheduling.models.runs import AUTOMATIC
 EVERYTHING: Target = Scope.EVERYTHING, 0
 # A job has no link to these: they are looked up from the pause's side.
 _INDIRECT = (Scope.AGENT_GROUP, Scope.QUEUE)
+_any_unended = any_of(lambda start: Pause.objects.unended(start).exclude(kind=Pause.Kind.ONE_TIME))
 
 logger = logging.getLogger("rota.scheduler")
 
@@ -80,7 +82,7 @@ class Pauses:
     """The pauses over some span, read in one query. A window is there once for each opening.
 
     What holds a job now is `Pauses([job.in_force], now, now).of(job.in_force)`. `also` names
-    targets to be asked about with `on`.
+    targets to be asked about with `on`. `unlikely` first asks, cheaply, whether there is any.
     """
 
     def __init__(
@@ -89,8 +91,11 @@ class Pauses:
         start: datetime,
         end: datetime,
         also: Iterable[Target] = (),
+        unlikely: bool = False,
     ) -> None:
         self._by_target: dict[Target, list[Pause]] = defaultdict(list)
+        if unlikely and not _any_unended(start):
+            return
         found = Pause.objects.during(start, end).order_by("pk")
         # Pauses are few, as a rule: naming the targets pays only for a handful of them.
         if len(work) <= 100:
@@ -115,5 +120,6 @@ class Pauses:
     def on(self, targets: Iterable[Target]) -> list[Pause]:
         return [pause for target in targets for pause in self._by_target.get(target, ())]
 
-    def spans(self) -> set[tuple[int, datetime | None]]:
-        return {(p.pk, p.ends_at) for pauses in self._by_target.values() for p in pauses}
+    def spans(self, until: datetime) -> set[tuple[int, datetime | None]]:
+        every = (pause for pauses in self._by_target.values() for pause in pauses)
+        return {(pause.pk, pause.ends_at) for pause in every if pause.starts_at <= until}

@@ -24,9 +24,9 @@ class QueueKey(NamedTuple):
         return cls(name, None, None) if shared else cls(name, project_id, environment_id)
 
 
-def queue_name() -> Func:
+def queue_name(revision: str = "revision") -> Func:
     """Of a run: its job's, else its operation's, else its project's, else NULL."""
-    return Coalesce("plan__queue", "revision__queue", "project__queue", output_field=TextField())
+    return Coalesce("plan__queue", f"{revision}__queue", "project__queue", output_field=TextField())
 
 
 def plan_columns(request: str) -> dict[str, Any]:

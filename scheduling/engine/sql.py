@@ -16,7 +16,7 @@ from django.db.models.expressions import RawSQL
 
 from scheduling.engine.patience import one_thread_at_a_time
 from scheduling.messages import Chunk
-from scheduling.models import Tally
+from scheduling.models import Run, Tally
 
 Row = Mapping[str, Any]
 M = TypeVar("M", bound=models.Model)
@@ -86,16 +86,22 @@ def insert(
 
 
 def update(
-    model: type[models.Model], rows: Sequence[Row], *, where: str = "true", returning: str = "id"
+    model: type[models.Model],
+    rows: Sequence[Row],
+    *,
+    where: str = "true",
+    also: str = "",
+    returning: str = "id",
 ) -> list[Any]:
     """Gives each row, found by its `id`, its own values. Returns the rows that met `where`.
 
-    In `where`, the stored row is `target` and the given one `source`.
+    In `where` and the assignments of `also`, the stored row is `target`, the given one `source`.
     """
     if not rows:
         return []
     given = tuple(rows[0])
     assignments = ", ".join(f'"{name}" = source."{name}"' for name in given if name != "id")
+    assignments += f", {also}" if also else ""
     # SQLite lets RETURNING see the target alone, and refuses its alias there.
     prefix = "" if connection.vendor == "sqlite" else "target."
     # Given an index that suits `where`, either database might read the whole JSON again for each
@@ -151,12 +157,15 @@ def add_to_tallies(counts: Mapping[tuple[int, str], int]) -> None:
 def claim_runs(
     agent_id: int, session: str, limit: int, now: datetime, among: Collection[int] | None
 ) -> list[int]:
-    """Marks the group's earliest ready runs as running, and gives each a new attempt: its id."""
+    """Gives a new attempt to each of the group's earliest ready runs. Returns their ids.
+
+    `start_runs` must follow in the same transaction.
+    """
     skip_locked = "" if connection.vendor == "sqlite" else "FOR UPDATE SKIP LOCKED"
     allowed = "" if among is None else f"AND id IN ({_ids(among) or 'NULL'})"
-    claimed = _execute(
+    attempts = _execute(
         f"""WITH picked AS MATERIALIZED (
-                SELECT id FROM scheduling_run
+                SELECT id, due_at FROM scheduling_run
                 WHERE agent_group_id =
                       (SELECT group_id FROM scheduling_agent WHERE id = %s AND can_run_jobs)
                   AND ready_at IS NOT NULL {allowed}
@@ -164,24 +173,21 @@ def claim_runs(
                   AND (NOT on_primary OR EXISTS (
                       SELECT 1 FROM scheduling_agentgroup WHERE acting_primary_id = %s))
                 ORDER BY ready_at, id LIMIT %s {skip_locked})
-            UPDATE scheduling_run
-            SET state = 'running', reason_code = '', reason = '', ready_at = NULL,
-                started_at = coalesce(started_at, %s)
-            WHERE id IN (SELECT id FROM picked) RETURNING id""",
-        *(agent_id, agent_id, agent_id, limit, _plain(now)),
-    )
-    if not claimed:
-        return []
-    attempts = _execute(
-        f"""INSERT INTO scheduling_attempt
-                    (run_id, number, agent_id, session, state, started_at, steps_json, log_pruned)
-                SELECT id, 1 + (SELECT count(*) FROM scheduling_attempt WHERE run_id = run.id),
-                       %s, %s, 'running', %s, '[]', false
-                FROM scheduling_run AS run WHERE id IN ({_ids(row[0] for row in claimed)})
-                ORDER BY due_at, id RETURNING id""",
-        *(agent_id, session, _plain(now)),
+            INSERT INTO scheduling_attempt
+                (run_id, number, agent_id, session, state, started_at, steps_json, log_pruned)
+            SELECT id, 1 + (SELECT count(*) FROM scheduling_attempt WHERE run_id = picked.id),
+                   %s, %s, 'running', %s, '[]', false
+            FROM picked ORDER BY due_at, id RETURNING id""",
+        *(agent_id, agent_id, agent_id, limit, agent_id, session, _plain(now)),
     )
     return [row[0] for row in attempts]
+
+
+def start_runs(rows: Sequence[Row], now: datetime) -> None:
+    """Marks claimed runs as running. Each has its `id`, `inputs` and `moves_mark`."""
+    running = f"""state = 'running', reason_code = '', reason = '', ready_at = NULL,
+                  started_at = coalesce(target.started_at, '{_plain(now)}')"""
+    update(Run, rows, also=running)
 
 
 def standing(agent_id: int, session: str) -> tuple[dict[int, str], bool]:
@@ -216,7 +222,8 @@ def assignment_rows(attempt_ids: Collection[int]) -> list[Any]:
                    (SELECT timing_json FROM scheduling_plan WHERE id = run.plan_id),
                    (SELECT by_administrator FROM scheduling_revision WHERE id = run.revision_id),
                    EXISTS (SELECT 1 FROM scheduling_projectvalue WHERE project_id = run.project_id),
-                   EXISTS (SELECT 1 FROM scheduling_mark WHERE operation_id = run.operation_id)
+                   EXISTS (SELECT 1 FROM scheduling_mark WHERE operation_id = run.operation_id),
+                   run.moves_mark
             FROM scheduling_attempt AS attempt JOIN scheduling_run AS run ON run.id = attempt.run_id
             WHERE attempt.id IN ({_ids(attempt_ids)}) ORDER BY attempt.id"""
     )
@@ -271,4 +278,4 @@ def _plain(value: object) -> str | int:
 
 @lru_cache(maxsize=64)  # the rows of a statement share a few times
 def _utc_text(instant: datetime) -> str:
-    return str(instant.replace(tzinfo=None))
+    return instant.isoformat(" ").removesuffix("+00:00")

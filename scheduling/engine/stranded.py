@@ -9,6 +9,7 @@ from django.db.models import OuterRef, Q, Subquery
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.admit import withdraw
+from scheduling.engine.compiled import any_of
 from scheduling.engine.due import JUST_DUE
 from scheduling.engine.missed import LATE, NO_AGENT, POLICIES, Span
 from scheduling.engine.muster import muster
@@ -17,10 +18,14 @@ from scheduling.models.runs import FROM_SCHEDULE
 
 _NO_TAKER = "Waiting: no agent of its group is online and can run jobs."
 
+_any_waiting = any_of(lambda _: Run.objects.filter(state=RunState.WAITING))
+
 
 def thin_stranded(now: datetime) -> None:
     """Leaves each job what its policy allows, so that an agent does not return to a pile."""
     absent = muster(now)
+    if not (any(absent) and _any_waiting()):
+        return
     # A run that waits for another, or within its starting deadline, does not wait for an agent.
     needs_only_an_agent = Q(reason_code__in=(JUST_DUE["reason_code"], NO_AGENT)) | (
         Q(admitted=True) & ~Q(start_by__gt=now)

@@ -5,6 +5,7 @@ from heapq import heappop, heappush
 from itertools import count
 from math import inf
 
+from scheduling.engine.live_runs import turn_for_a_slot
 from scheduling.forecast.arrivals import Arrivals
 from scheduling.forecast.gates import Gate, gates_for
 from scheduling.forecast.pools import Pool
@@ -137,7 +138,8 @@ class Play:
         gate.admitted.append(run)
         ready_at = run.due
         if run.work.priority or run.due < self._now:
-            ready_at = run.as_live().ready_at(EPOCH + timedelta(0, self._now)).timestamp()
+            live, now = run.as_live(), EPOCH + timedelta(0, self._now)
+            ready_at = turn_for_a_slot(live.due_at, live.priority, now).timestamp()
         pool = self.pools[run.work.agent_group_id]
         pool.offer(run, ready_at)
         self._busy_pools.add(pool)

@@ -29,6 +29,17 @@ class OneOf:
     options: Mapping[str, tuple[str, ...]]
 
 
+class _Nothing(dict[Any, Any]):
+    def __hash__(self) -> int:  # type: ignore[override]
+        return 0
+
+
+# For a default, in place of {}: pydantic makes a deep copy of any that it cannot hash.
+NOTHING = _Nothing()
+# The context in which a text is read that was checked when it was saved.
+STORED = "stored"
+
+
 class Spec(BaseModel):
     """A definition. Files and forms hand it text, and it does the typing."""
 
@@ -114,4 +125,4 @@ def _shared_fields(one: type[Spec], other: type[Spec]) -> frozenset[str]:
 
 @lru_cache(maxsize=2_048)
 def _parse(kind: type[Spec], text: str) -> Spec:
-    return kind.model_validate_json(text)
+    return kind.model_validate_json(text, context=STORED)

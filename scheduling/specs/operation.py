@@ -2,10 +2,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
 from scheduling.recurrence import Spacing
-from scheduling.shapes import Duration, Hint, Name, Path, Problem, Spec, blame, suggestion
+from scheduling.shapes import (
+    NOTHING,
+    STORED,
+    Duration,
+    Hint,
+    Name,
+    Path,
+    Problem,
+    Spec,
+    blame,
+    suggestion,
+)
 from scheduling.specs.deadline import Limit, StartingDeadline
 from scheduling.specs.headings import Heading
 from scheduling.specs.named import Named
@@ -39,11 +50,11 @@ class Stage(Spec):
 class OperationSpec(Placement, Named):
     steps: tuple[AnyStep, ...] = Field(title="Steps", min_length=1, max_length=200)
     settings: dict[ValueName, Setting] = Field(
-        {}, title="Settings", description="Steps get them by name.", max_length=200
+        NOTHING, title="Settings", description="Steps get them by name.", max_length=200
     )
-    profiles: dict[Name, Profile] = Field({}, title="Override profiles", max_length=200)
+    profiles: dict[Name, Profile] = Field(NOTHING, title="Override profiles", max_length=200)
     stages: Annotated[dict[Name, Stage], Hint(heading=Heading.WORK)] = Field(
-        {}, title="Stages", description="A stage that is not listed runs 4 steps at a time."
+        NOTHING, title="Stages", description="A stage that is not listed runs 4 steps at a time."
     )
     data_window: Annotated[bool, Hint(heading=Heading.WORK)] = Field(
         False,
@@ -111,8 +122,8 @@ class OperationSpec(Placement, Named):
                 yield Problem((name,), str(error))
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
-        for fault in self._faults():
+    def _hangs_together(self, info: ValidationInfo) -> Self:
+        for fault in () if info.context == STORED else self._faults():
             raise blame(*fault.path, message=fault.message)
         return self
 

@@ -9,10 +9,13 @@ from scheduling.engine.alerts import outbox
 from scheduling.engine.alerts.letters import Letter, digest_of, letter_of
 from scheduling.engine.alerts.outbox import Parcel
 from scheduling.engine.alerts.sending import prepare
+from scheduling.engine.compiled import Compiled
 from scheduling.models import Message
 
 # Of each kind of address. Mail servers limit a client's connections.
 MOST_AT_ONCE = {"email": 8, "channel": 64, "log": 4}
+
+_ready = Compiled(lambda now: outbox.ready(now).values_list("address"))
 
 
 class Courier:
@@ -26,7 +29,7 @@ class Courier:
         self.collect(now)
         busy = [parcel.outlet.address for parcel in self.under_way]
         chosen: list[str] = []
-        for address in outbox.ready(now).values_list("address", flat=True):
+        for (address,) in _ready(now):
             kind = address.partition(":")[0]
             alike = sum(other.startswith(kind) for other in (*busy, *chosen))
             if address not in busy and alike < MOST_AT_ONCE[kind]:

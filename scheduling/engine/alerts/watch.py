@@ -4,11 +4,12 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from scheduling.engine import sql
 from scheduling.engine.alerts.ledger import Kind, Ledger
 from scheduling.engine.alerts.subjects import Subject, with_a_task
+from scheduling.engine.compiled import Compiled
 from scheduling.engine.rescue import AGENT_SILENT
 from scheduling.models import Job, Origin, Project, Run, RunState, Trouble
 from scheduling.shapes import format_duration
@@ -45,21 +46,33 @@ def report_delay(ledger: Ledger, subject: Subject, run_id: int, late: timedelta,
         ledger.report(subject, Kind.DELAYED, reached, reason.strip(), run_id, ongoing=True)
 
 
-def _survey_runs(now: datetime) -> Ledger | None:
-    def asking(threshold: str) -> Q:
-        return Q(project__in=projects_naming(threshold)) | Q(job__alerts__contains=f'"{threshold}"')
+def _asking(threshold: str) -> Q:
+    return Q(project__in=projects_naming(threshold)) | Q(job__alerts__contains=f'"{threshold}"')
 
-    def read(condition: Q, *fields: str) -> list[tuple[Subject, list[Any]]]:
-        runs = Run.objects.filter(condition, parent=None).order_by("pk")
-        rows = runs.values_list(*Subject._fields, "pk", *fields)
-        return [(Subject(*row[:4]), list(row[4:])) for row in rows]
 
+def _watched(condition: Q, *fields: str) -> QuerySet[Run, Any]:
+    runs = Run.objects.filter(condition, parent=None).order_by("pk")
+    return runs.values_list(*Subject._fields, "pk", *fields)
+
+
+@Compiled
+def _unstarted(_: datetime) -> QuerySet[Run, Any]:
     # A run that a pause holds is waiting because somebody wants it to.
     unstarted = Q(state=RunState.WAITING, started_at=None) & ~Q(reason_code="paused")
-    unstarted &= ~Q(origin__in=(Origin.HELD, *AFTER_THE_FACT)) & asking("not_started_after")
-    suspect = Q(reason_code=AGENT_SILENT) | asking("running_longer_than")
-    waiting = read(unstarted, "due_at", "reason")
-    running = read(Q(state=RunState.RUNNING) & suspect, "started_at", "reason_code", "reason")
+    unstarted &= ~Q(origin__in=(Origin.HELD, *AFTER_THE_FACT)) & _asking("not_started_after")
+    return _watched(unstarted, "due_at", "reason")
+
+
+@Compiled
+def _suspect(_: datetime) -> QuerySet[Run, Any]:
+    suspect = Q(reason_code=AGENT_SILENT) | _asking("running_longer_than")
+    return _watched(Q(state=RunState.RUNNING) & suspect, "started_at", "reason_code", "reason")
+
+
+def _survey_runs(now: datetime) -> Ledger | None:
+    waiting, running = (
+        [(Subject(*row[:4]), row[4:]) for row in rows] for rows in (_unstarted(), _suspect())
+    )
     if not (waiting or running):
         return None
     ledger = Ledger({subject for subject, _ in waiting + running}, now)

@@ -14,6 +14,7 @@ from scheduling import tokens
 from scheduling.changes import Listener, Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.chores import Pass
+from scheduling.engine.compiled import any_of
 from scheduling.engine.exchange import exchange
 from scheduling.engine.finish import finish
 from scheduling.engine.follower import following
@@ -27,6 +28,13 @@ from scheduling.sealing import Unreadable, unseal
 # A message may be lost with a scheduler, a broker or a worker, and a second one does no harm.
 # So one that nobody has taken is sent again after this time, and then twice as long each time.
 FIRST_REPEAT = timedelta(seconds=5)
+
+
+def _fleets() -> QuerySet[Agent]:
+    return Agent.objects.in_service().filter(kind=Agent.Kind.FLEET)
+
+
+_any_fleet = any_of(lambda _: _fleets())
 
 
 def dispatching() -> AbstractContextManager[None]:
@@ -47,7 +55,7 @@ class Dispatcher:
         self._contacts: dict[int, _Contact] = {}
 
     def turn(self, now: datetime) -> None:
-        for fleet in Agent.objects.in_service().filter(kind=Agent.Kind.FLEET):
+        for fleet in _fleets() if _any_fleet() else ():
             contact = self._contacts.get(fleet.pk)
             if contact is None or contact.broker != fleet.broker:
                 contact = self._contacts[fleet.pk] = _Contact(fleet.broker)

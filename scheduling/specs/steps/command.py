@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from scheduling.recurrence.reading import read_list
-from scheduling.shapes import Code, Hint, Name, OneOf, Text, blame
+from scheduling.shapes import NOTHING, Code, Hint, Name, OneOf, Text, blame
 from scheduling.specs.steps.base import ADVANCED, Step
 from scheduling.specs.values import MOST_VALUE_BYTES, size_of
 
@@ -50,7 +50,9 @@ class CommandStep(Step):
         "/bin/sh", title="Shell"
     )
     environment: Annotated[dict[Name, Text], AfterValidator(_can_be_passed), ADVANCED] = Field(
-        {}, title="Environment variables", description="For this step alone. Nothing is expanded."
+        NOTHING,
+        title="Environment variables",
+        description="For this step alone. Nothing is expanded.",
     )
     stdin: Annotated[Text, Hint(widget="code", advanced=True)] = Field("", title="Standard input")
     success_codes: Annotated[

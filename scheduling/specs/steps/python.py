@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from scheduling.shapes import Hint, Name, Text
+from scheduling.shapes import NOTHING, Hint, Name, Text
 from scheduling.specs.placeholders import HELP
 from scheduling.specs.steps.base import Step
 from scheduling.specs.values import Data
@@ -23,7 +23,7 @@ class PythonStep(Step):
         Text, AfterValidator(_is_a_reference), Hint(placeholder="reports:build")
     ] = Field(title="Function", description="module:function, importable on the agent.")
     args: tuple[Data, ...] = Field((), title="Arguments", description=HELP, max_length=1_000)
-    kwargs: dict[Name, Data] = Field({}, title="Keyword arguments", max_length=1_000)
+    kwargs: dict[Name, Data] = Field(NOTHING, title="Keyword arguments", max_length=1_000)
 
     def summary(self) -> str:
         given = [*map(repr, self.args), *(f"{key}={item!r}" for key, item in self.kwargs.items())]
