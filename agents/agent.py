@@ -49,7 +49,8 @@ class Agent:
         self._workshop = Workshop(folder, capacity, self._changed, users)
         self._outbox = Outbox(folder)
         self._attempts: dict[int, Attempt] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: dict[Attempt, asyncio.Task[None]] = {}
+        self._lull = asyncio.Event()
         self._due = asyncio.Event()
         self._progress_timer: asyncio.TimerHandle | None = None
         self._progress_due = False
@@ -131,7 +132,7 @@ class Agent:
             self._workshop.set_clock(orders.now, asked)
             self._follow(orders)
             if 0 < message.free_slots == len(orders.assignments):
-                await asyncio.wait(self._tasks, timeout=_GATHER)
+                await _until(self._lull, _GATHER)
         is_settled = self._cut_off or not self._outbox.reports
         return self._leaving and is_settled and not self._attempts
 
@@ -158,9 +159,7 @@ class Agent:
     def _follow(self, orders: Orders) -> None:
         for number, assignment in enumerate(orders.assignments):
             attempt = self._attempts[assignment.attempt_id] = Attempt(assignment, self._workshop)
-            task = self._loop.create_task(_after(number // _AT_ONCE, attempt))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+            self._tasks[attempt] = self._loop.create_task(self._see_through(attempt, number))
         for attempt_id in orders.stop.keys() & self._attempts.keys():
             self._attempts[attempt_id].stop(Stop("cancelled", orders.stop[attempt_id]))
         for reply in orders.synced:
@@ -177,6 +176,16 @@ class Agent:
             elif turn.result.child_run_id is None:
                 turn.result.child_run_id = news.run_id
                 parent.moved_on()
+
+    async def _see_through(self, attempt: Attempt, place_in_batch: int) -> None:
+        try:
+            for _ in range(place_in_batch // _AT_ONCE):
+                await asyncio.sleep(0)
+            await attempt.run()
+        finally:
+            del self._tasks[attempt]
+            if len(self._tasks) <= self._capacity * float(os.environ.get("FRAC", 0)):
+                self._lull.set()
 
     async def _rest(self) -> None:
         waits_for_children = not all(attempt.needs_a_slot for attempt in self._attempts.values())
@@ -220,7 +229,8 @@ class Agent:
         return answer.result()
 
 
-async def _after(turns_of_the_loop: int, attempt: Attempt) -> None:
-    for _ in range(turns_of_the_loop):
-        await asyncio.sleep(0)
-    await attempt.run()
+async def _until(event: asyncio.Event, seconds: float) -> None:
+    event.clear()
+    timer = asyncio.get_running_loop().call_later(seconds, event.set)
+    await event.wait()
+    timer.cancel()

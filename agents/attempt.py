@@ -11,7 +11,7 @@ from pathlib import Path
 
 from agents.brief import Brief
 from agents.log import Log
-from agents.masking import Masker
+from agents.masking import masker_of
 from agents.steps import RUNNERS
 from agents.steps.outputs import accept_outputs
 from agents.turn import Outcome, Stop, Turn
@@ -19,7 +19,7 @@ from agents.workshop import Workshop
 from scheduling.messages import CLEAN_UP, Assignment, Report, StepResult
 from scheduling.shapes import format_duration
 from scheduling.specs.operation import Stage
-from scheduling.specs.steps import EmailStep, Step
+from scheduling.specs.steps import Step
 from scheduling.specs.steps.order import stages_of
 
 _LONGEST_REASON = 1_000
@@ -59,8 +59,11 @@ class Attempt:
         self._moved_on = False
         if starts := [each.started_at for each in self._report.steps if each.started_at]:
             self._report.started_at = min(starts)
-        steps = self._report.steps if self.ended else list(map(replace, self._report.steps))
-        return replace(self._report, steps=steps, chunks=self._log.take())
+        report = self._report
+        if not self.ended:  # it goes on changing while the link reads it
+            report = replace(report, steps=list(map(replace, report.steps)))
+        report.chunks = self._log.take()
+        return report
 
     def moved_on(self) -> None:
         self._moved_on = True
@@ -105,7 +108,7 @@ class Attempt:
                 continue
             limit = operation.stages.get(steps[stage[0]].stage or "", Stage()).limit
             await asyncio.gather(*(self._work_through(waiting) for _ in stage[:limit]))
-        if any(isinstance(step, EmailStep) for step in steps):
+        if any(step.kind == "email" for step in steps):
             for rows in Path(self._workshop.scratch).glob(f"{self._assignment.attempt_id}.*"):
                 rows.unlink()
 
@@ -143,7 +146,7 @@ class Attempt:
 
     async def _take_turn(self, index: int, step: Step, result: StepResult) -> None:
         own = time.monotonic() + step.timeout.total_seconds() if step.timeout else math.inf
-        deadline, timer, masker = min(own, self._deadline), None, Masker(self._secrets)
+        deadline, timer, masker = min(own, self._deadline), None, masker_of(self._secrets)
         turn = Turn(self._workshop, self._brief, index, result, self._log, masker, deadline)
         if step.timeout:
             late = Stop("timed_out", f"It took longer than {format_duration(step.timeout)}.")
@@ -183,7 +186,7 @@ class Attempt:
             result.state = "succeeded"
             return
         # Masked before it is cut short, and fit for any database's text.
-        reason = Masker(self._secrets).mask(fault.reason)[:_LONGEST_REASON].replace("\0", "␀")
+        reason = masker_of(self._secrets).mask(fault.reason)[:_LONGEST_REASON].replace("\0", "␀")
         result.state, result.reason = fault.state, reason.encode(errors="replace").decode()
         if fault is self._stop:
             self._failure = self._failure or fault

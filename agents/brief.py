@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from scheduling.messages import Assignment, Grants, StepResult
@@ -85,5 +85,6 @@ class Brief:
         }
 
 
+@lru_cache(maxsize=64)
 def _iso(instant: datetime) -> str:
     return instant.astimezone(UTC).isoformat(timespec="seconds")

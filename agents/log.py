@@ -47,6 +47,8 @@ class Log:
         return bool(self._head or self._tail) and not resting
 
     def take(self) -> list[Chunk]:
+        if not self._end:
+            return []
         chunks = [Chunk(p.position, p.step, p.at, p.data.decode()) for p in self._head + self._tail]
         self._head.clear()
         self._tail.clear()

@@ -1,7 +1,7 @@
 """Hides the exact text of secrets, however the output is cut into pieces."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 MASK = "***"
 
@@ -46,3 +46,10 @@ class Masker:
                     earliest = at
                 at += 1
         return earliest
+
+
+_OF_NOTHING = Masker(())
+
+
+def masker_of(secrets: Collection[str]) -> Masker:
+    return Masker(secrets) if secrets else _OF_NOTHING

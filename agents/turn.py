@@ -3,10 +3,10 @@
 import asyncio
 import codecs
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import cached_property
 from typing import NamedTuple
 
 from agents.brief import Brief
@@ -53,9 +53,12 @@ class Turn:
         # While it waits for the engine to apply what it read from a directory, and the reply.
         self.listing: Listing | None = None
         self.synced: Synced | None = None
-        self.replied = asyncio.Event()
         self._log, self._masker, self._deadline = log, masker, deadline
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._decoder: codecs.IncrementalDecoder | None = None
+
+    @cached_property
+    def replied(self) -> asyncio.Event:
+        return asyncio.Event()
 
     def environment(self) -> dict[str, str]:
         zone = {"TZ": self.brief.assignment.timezone}
@@ -70,6 +73,7 @@ class Turn:
         return f"{self.workshop.scratch}/{self.brief.assignment.attempt_id}.{step}.{purpose}"
 
     def hear(self, data: bytes) -> None:
+        self._decoder = self._decoder or codecs.getincrementaldecoder("utf-8")("replace")
         self._record(self._masker.feed(self._decoder.decode(data)))
 
     def say(self, line: str) -> None:
@@ -77,7 +81,8 @@ class Turn:
         self._record(self._masker.mask(f"[{line}]\n"))
 
     def flush(self) -> None:
-        self._record(self._masker.feed(self._decoder.decode(b"", True)) + self._masker.flush())
+        if self._decoder:
+            self._record(self._masker.feed(self._decoder.decode(b"", True)) + self._masker.flush())
 
     def stop(self, cause: Stop) -> None:
         if self.stopped is None:
@@ -89,21 +94,30 @@ class Turn:
         """The keeper steps in only when the agent has failed to."""
         self.workshop.keeper.watch(family, self._deadline + STOP_GRACE.total_seconds())
 
-    @asynccontextmanager
-    async def working_in(self, family: Family) -> AsyncIterator[None]:
+    def working_in(self, family: Family) -> "_Stay":
         """A stop reaches the whole family, and the block ends only once all of it has."""
-        stopping: list[asyncio.Task[bool]] = []
-        self.on_stop = lambda: stopping.append(asyncio.create_task(stop(family)))
-        self.guard(family)
-        try:
-            yield
-        finally:
-            self.on_stop = None
-            if stopping:
-                await stopping[0]
-            self.workshop.keeper.release(family)
+        return _Stay(self, family)
 
     def _record(self, text: str) -> None:
         if text:
             self._log.write(self.index, text, self.workshop.now())
             self.workshop.changed(False)
+
+
+class _Stay:
+    def __init__(self, turn: Turn, family: Family) -> None:
+        self._turn, self._family = turn, family
+        self._stopping: asyncio.Task[bool] | None = None
+
+    async def __aenter__(self) -> None:
+        self._turn.on_stop = self._stop
+        self._turn.guard(self._family)
+
+    async def __aexit__(self, *_: object) -> None:
+        self._turn.on_stop = None
+        if self._stopping:
+            await self._stopping
+        self._turn.workshop.keeper.release(self._family)
+
+    def _stop(self) -> None:
+        self._stopping = asyncio.create_task(stop(self._family))

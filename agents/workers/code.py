@@ -21,8 +21,13 @@ class Code:
         self._stamps: dict[str, tuple[int, int, int] | None] = {}
         self._began = 0
 
-    def find(self, reference: str) -> Any:
+    def known(self, reference: str) -> Any:
+        """None unless it can be had without importing or running anything."""
         self._began = time.time_ns()
+        name, _, path = reference.partition(":")
+        return getattr(sys.modules.get(name), "__dict__", {}).get(path)
+
+    def find(self, reference: str) -> Any:
         name, _, path = reference.partition(":")
         return reduce(getattr, path.split("."), importlib.import_module(name))
 

@@ -6,12 +6,14 @@ import pickle
 import socket
 import time
 import uuid
+from collections import deque
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any
 
 from agents.processes.families import Family
 from agents.processes.pipes import OutputPipe
+from agents.workers.worker import DONE
 
 Reply = dict[str, Any]
 
@@ -30,11 +32,16 @@ class Worker:
         self.born_at = time.monotonic()
         self.load_time = 0.0
         self._line, self._unread = line, b""
-        self._replies: asyncio.Queue[Reply] = asyncio.Queue()
-        asyncio.get_running_loop().add_reader(line, self._read)
+        self._replies: deque[Reply] = deque()
+        self._loop = asyncio.get_running_loop()
+        self._awaited: asyncio.Future[Reply] | None = None
+        self._loop.add_reader(line, self._read)
 
-    async def reply(self) -> Reply:
-        return await self._replies.get()
+    def reply(self) -> "asyncio.Future[Reply]":
+        future = self._awaited = self._loop.create_future()
+        if self._replies:
+            self._pass_on(self._replies.popleft())
+        return future
 
     async def call(self, call: tuple[Any, ...], listener: Callable[[bytes], None]) -> Reply:
         self.output.listener = listener
@@ -54,7 +61,7 @@ class Worker:
     def close(self) -> None:
         self.usable = False
         if self._line.fileno() >= 0:
-            asyncio.get_running_loop().remove_reader(self._line)
+            self._loop.remove_reader(self._line)
             self._line.close()
 
     def dismiss(self) -> None:
@@ -68,9 +75,13 @@ class Worker:
             return
         except ConnectionError:
             heard = b""
+        if heard == DONE and not self._unread:
+            self.loading = False
+            self._pass_on({})
+            return
         if not heard:
             self.close()
-            self._replies.put_nowait({"exit_code": None})
+            self._pass_on({"exit_code": None})
         *lines, self._unread = (self._unread + heard).split(b"\n")
         for line in lines:
             with suppress(ValueError):  # half a line, from a worker that died while writing
@@ -80,4 +91,11 @@ class Worker:
                     self.load_time = time.monotonic() - self.born_at
                     continue
                 self.usable &= not (reply.get("spent") or "exit_code" in reply)
-                self._replies.put_nowait(reply)
+                self._pass_on(reply)
+
+    def _pass_on(self, reply: Reply) -> None:
+        awaited, self._awaited = self._awaited, None
+        if awaited and not awaited.cancelled():
+            awaited.set_result(reply)
+        else:
+            self._replies.append(reply)

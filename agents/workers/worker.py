@@ -1,5 +1,10 @@
-"""Calls functions, one after another. It imports little, so that a fork of it is cheap."""
+"""Calls functions, one after another.
 
+It imports nothing of Rota's, so that a fork of it is cheap. `asyncio` brings along the parts of
+the standard library that most code needs, so that a function's module is soon loaded.
+"""
+
+import asyncio
 import importlib
 import json
 import os
@@ -14,6 +19,9 @@ from typing import Any
 
 from agents.workers.code import Code
 from agents.workers.surroundings import Surroundings
+
+# The reply to most calls.
+DONE = b"{}\n"
 
 _IMPORTING = importlib.__file__
 _BUILT_IN = "agents.clients."
@@ -42,7 +50,7 @@ def serve(line: int, output: int) -> None:
     reply: dict[str, Any] = {"pid": pid}
     with suppress(EOFError, OSError, KeyboardInterrupt), open(line, "rb") as calls:
         while os.getpid() == pid:  # a function's own fork must not answer too
-            os.write(line, json.dumps(reply).encode() + b"\n")
+            os.write(line, json.dumps(reply).encode() + b"\n" if reply else DONE)
             if reply.get("spent"):
                 break
             tell_loaded = line if "pid" in reply else None
@@ -50,7 +58,7 @@ def serve(line: int, output: int) -> None:
             for each in streams:
                 if not each.closed:
                     each.flush()
-            if any(each.closed for each in streams) or _has_company():
+            if streams[0].closed or streams[1].closed or _has_company():
                 reply["spent"] = True
     signal.alarm(_LAST_ORDERS)
 
@@ -78,11 +86,13 @@ def _answer(
     surroundings.enter(environment)
     reply: dict[str, Any] = {}
     try:
-        with surroundings.noting_reads():
-            target = code.find(function)
+        if (target := code.known(function)) is None:
+            with surroundings.noting_reads():
+                target = code.find(function)
         if tell_loaded is not None:
             os.write(tell_loaded, b'{"loaded": true}\n')
-        reply["outputs"] = _outputs(_awaited(target(*args, **kwargs)))
+        if (result := target(*args, **kwargs)) is not None:
+            reply["outputs"] = _outputs(_awaited(result))
     except SystemExit as wish:
         if wish.code:
             reply["failure"] = f"It called sys.exit({wish.code!r})."
@@ -94,13 +104,13 @@ def _answer(
         reply["failure"] = _headline(error)
         reply["spent"] = isinstance(error, KeyboardInterrupt | ImportError | MemoryError)
     code.note_new_modules()
-    return reply | {"failure": reply.get("failure", "")[:_LONGEST_TEXT]}
+    if "failure" in reply:
+        reply["failure"] = reply["failure"][:_LONGEST_TEXT]
+    return reply
 
 
 def _awaited(result: Any) -> Any:
     if isinstance(result, CoroutineType):
-        import asyncio
-
         return asyncio.run(result)
     return result
 
