@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from scheduling.shapes import Invalid, Problem
+from scheduling.shapes import Invalid, Problem, Spec
 
 MOST_PROBLEMS = 50
+S = TypeVar("S", bound=Spec)
 
 
 class Problems:
@@ -36,3 +37,13 @@ def mapping_of(data: object) -> dict[str, Any]:
     if not isinstance(data, dict | None):
         raise Invalid.at(message="Expected keys with values here.")
     return data or {}
+
+
+def named_specs(kind: type[S], data: object) -> list[S]:
+    """Of a mapping whose keys are the names."""
+    specs = []
+    with Problems() as problems:
+        for name, body in mapping_of(data).items():
+            with problems.under(name):
+                specs.append(kind.parse(mapping_of(body) | {"name": name}))
+    return specs

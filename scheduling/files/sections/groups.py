@@ -8,7 +8,7 @@ from pydantic import Field
 from scheduling.actions.change import Change
 from scheduling.actions.groups import put_group
 from scheduling.actions.references import References
-from scheduling.files.problems import Problems, mapping_of
+from scheduling.files.problems import named_specs
 from scheduling.files.sections.base import Section
 from scheduling.models import AgentGroup, Project
 from scheduling.releases.proposals import environments_used_by
@@ -24,12 +24,7 @@ class AgentGroups(Section[list[Entry]]):
     key = "agent_groups"
 
     def read(self, data: object) -> list[Entry]:
-        entries = []
-        with Problems() as problems:
-            for name, body in mapping_of(data).items():
-                with problems.under(name):
-                    entries.append(Entry.parse(mapping_of(body) | {"name": name}))
-        return entries
+        return named_specs(Entry, data)
 
     def apply(self, change: Change, project: Project, wish: list[Entry]) -> None:
         for entry in wish:

@@ -9,7 +9,7 @@ from scheduling.actions.change import Change
 from scheduling.actions.maintenance import draft_window, put_window, remove_windows
 from scheduling.actions.references import References
 from scheduling.engine import sql
-from scheduling.files.problems import Problems, mapping_of
+from scheduling.files.problems import named_specs
 from scheduling.files.sections.base import Section
 from scheduling.models import Pause, Project
 from scheduling.shapes import Invalid, Name, blame
@@ -38,12 +38,7 @@ class Maintenance(Section[dict[str, Entry]]):
     key = "maintenance"
 
     def read(self, data: object) -> dict[str, Entry]:
-        entries = []
-        with Problems() as problems:
-            for name, body in mapping_of(data).items():
-                with problems.under(name):
-                    entries.append(Entry.parse(mapping_of(body) | {"name": name}))
-        return {entry.name: entry for entry in entries}
+        return {entry.name: entry for entry in named_specs(Entry, data)}
 
     def apply(self, change: Change, project: Project, wish: dict[str, Entry]) -> None:
         if not wish:

@@ -7,7 +7,7 @@ from scheduling.actions.change import Change
 from scheduling.actions.queues import put_widths
 from scheduling.actions.references import References
 from scheduling.engine.queues import QueueKey, named_by, queues_for
-from scheduling.files.problems import Problems, mapping_of
+from scheduling.files.problems import named_specs
 from scheduling.files.sections.base import Section
 from scheduling.models import Environment, Project, Queue
 from scheduling.shapes import Invalid
@@ -19,12 +19,7 @@ class Queues(Section[list[QueueSpec]]):
     key = "queues"
 
     def read(self, data: object) -> list[QueueSpec]:
-        specs = []
-        with Problems() as problems:
-            for name, body in mapping_of(data).items():
-                with problems.under(name):
-                    specs.append(QueueSpec.parse(mapping_of(body) | {"name": name}))
-        return specs
+        return named_specs(QueueSpec, data)
 
     def apply(self, change: Change, project: Project, wish: list[QueueSpec]) -> None:
         if not wish:
