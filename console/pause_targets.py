@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Model, Q, QuerySet
+from django.http import Http404
 
 from scheduling.actions import Actor
 from scheduling.engine import sql
@@ -41,6 +42,12 @@ def things_at(targets: Iterable[Target]) -> dict[Target, Model]:
         elif scope in ROWS:
             things += ROWS[scope].filter(pk__in=sql.each(ids))
     return {target_of(thing): thing for thing in things}
+
+
+def thing_or_404(scope: str, pk: int) -> Model:
+    if thing := things_at([(scope, pk)]).get((scope, pk)):
+        return thing
+    raise Http404
 
 
 def seen_by(by: Actor) -> Q:

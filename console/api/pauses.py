@@ -1,14 +1,13 @@
 from typing import Any, Literal
 
-from django.db.models import Model
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from console.api import shapes
 from console.api.gate import Noun
 from console.api.paging import Page, Paging, page_of
 from console.pages.requests import actor
-from console.pause_targets import seen_by, things_at
+from console.pause_targets import seen_by, thing_or_404
 from scheduling import clock
 from scheduling.actions import maintenance, toggles
 from scheduling.actions.single_times import restore_time
@@ -41,7 +40,7 @@ def switch_off(request: HttpRequest, scope: Scope, pk: int, wish: Pausing | None
     """The id of `everything` is 0. Says how many waiting runs were `cancelled`."""
     wish = wish or Pausing.parse({})
     cancelled = toggles.switch_off(
-        _target(scope, pk),
+        thing_or_404(scope, pk),
         by=actor(request),
         reason=wish.reason,
         until=wish.until,
@@ -53,12 +52,12 @@ def switch_off(request: HttpRequest, scope: Scope, pk: int, wish: Pausing | None
 
 @endpoint("POST /toggles/{scope}/{pk}/on", _TOGGLES)
 def switch_on(request: HttpRequest, scope: Scope, pk: int) -> None:
-    toggles.switch_on(_target(scope, pk), by=actor(request))
+    toggles.switch_on(thing_or_404(scope, pk), by=actor(request))
 
 
 @endpoint("POST /toggles/{scope}/{pk}/windows 201", "window-new", shapes.PauseRecord)
 def create_window(request: HttpRequest, scope: Scope, pk: int, spec: WindowSpec) -> Any:
-    return maintenance.save_window(_target(scope, pk), spec, by=actor(request))
+    return maintenance.save_window(thing_or_404(scope, pk), spec, by=actor(request))
 
 
 @endpoint("GET /pauses/{pk}", "pause", shapes.PauseRecord)
@@ -70,7 +69,7 @@ def get_pause(request: HttpRequest, pk: int) -> Any:
 def replace_window(request: HttpRequest, pk: int, spec: WindowSpec) -> Any:
     """The window that it gives back has a new id, and the old one has ended."""
     old = get_object_or_404(Pause.objects.windows(clock.now()), pk=pk)
-    target = _target(old.scope, old.target_id)
+    target = thing_or_404(old.scope, old.target_id)
     return maintenance.save_window(target, spec, by=actor(request), window=old)
 
 
@@ -89,10 +88,4 @@ def end_pause(request: HttpRequest, pk: int) -> None:
     """Of a window, only the opening that is under way."""
     now = clock.now()
     pause = get_object_or_404(Pause.objects.during(now, now), pk=pk)
-    maintenance.end_pause(pause, _target(pause.scope, pause.target_id), by=actor(request))
-
-
-def _target(scope: str, pk: int) -> Model:
-    if target := things_at([(scope, pk)]).get((scope, pk)):
-        return target
-    raise Http404
+    maintenance.end_pause(pause, thing_or_404(pause.scope, pause.target_id), by=actor(request))

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from django.db.models import Model
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
@@ -15,7 +15,7 @@ from console.forms import SpecForm
 from console.pages import editing
 from console.pages.acting import counted
 from console.pages.requests import actor, instant_at
-from console.pause_targets import ROWS, things_at, title_of
+from console.pause_targets import ROWS, thing_or_404, title_of
 from scheduling import clock
 from scheduling.actions.maintenance import save_window
 from scheduling.actions.toggles import switch_off, unstarted_in
@@ -43,7 +43,7 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 
 def pause(request: HttpRequest, scope: str, pk: int) -> HttpResponse:
-    target = _target(scope, pk)
+    target = thing_or_404(scope, pk)
     freeze = (scope, pk) == EVERYTHING
     initial: dict[str, Any] = {"due": "hold" if freeze else "skip"}
     if old := own_pauses([target], clock.now()).get((scope, pk)):
@@ -89,12 +89,12 @@ def new_window(request: HttpRequest, scope: str, pk: int) -> HttpResponse:
         "timezone": timezone.get_current_timezone_name(),
         "duration": "2h",
     }
-    return _edit_window(request, _target(scope, pk), initial, None)
+    return _edit_window(request, thing_or_404(scope, pk), initial, None)
 
 
 def edit_window(request: HttpRequest, pk: int) -> HttpResponse:
     window = get_object_or_404(Pause.objects.windows(clock.now()), pk=pk)
-    target = _target(window.scope, window.target_id)
+    target = thing_or_404(window.scope, window.target_id)
     return _edit_window(request, target, window.spec.dump(), window)
 
 
@@ -142,12 +142,6 @@ def _skipping_throughout(stretches: Sequence[Stretch]) -> set[Target]:
     now = clock.now()
     toggles = Pause.objects.active(now).unended(stretches[-1][1] if stretches else now)
     return set(toggles.filter(holds=False).values_list("scope", "target_id"))
-
-
-def _target(scope: str, pk: int) -> Model:
-    if target := things_at([(scope, pk)]).get((scope, pk)):
-        return target
-    raise Http404
 
 
 def _page(title: str) -> dict[str, Any]:
