@@ -62,7 +62,7 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if channel:
         description = "Leave the URL blank to keep the one that is stored."
         context |= {"title": f"Edit {channel}", "submit": "Save", "description": description}
-    return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
+    return editing.editor_page(request, context)
 
 
 @action

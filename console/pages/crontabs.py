@@ -53,7 +53,7 @@ def paste(request: HttpRequest) -> HttpResponse:
         "preview_template": _PREVIEW,
         **_foreseen(request, form.draft()),
     }
-    return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
+    return editing.editor_page(request, context)
 
 
 def _import(request: HttpRequest, pasted: PastedCrontab, *, dry_run: bool) -> Import:

@@ -82,7 +82,7 @@ def edit(
     context = {**page, "form": form}
     if preview:
         context |= {"preview_template": preview.template, **preview.facts(form.draft())}
-    return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
+    return editor_page(request, context)
 
 
 def adjust(
@@ -98,7 +98,7 @@ def adjust(
     else:
         form.fill(current.model_dump(mode="json"))
     context = {**page, "submit": "Save", "back": back, "form": form}
-    return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
+    return editor_page(request, context)
 
 
 def creating(scope: str, inside: Definition | None = None) -> dict[str, Any]:
@@ -126,3 +126,8 @@ def _named(problem: Problem) -> str:
     """Away from its field, a message needs the field's name."""
     keys = [part for part in problem.path if isinstance(part, str)]
     return f"{humanise(keys[-1])}: {problem.message}" if keys else problem.message
+
+
+def editor_page(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+    status = 422 if context["form"].errors else 200
+    return render(request, "forms/editor.html", context, status=status)

@@ -75,7 +75,7 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         crumbs = [*crumbs, (saved.name, reverse("agent-group", args=[pk]))]
         page = {"title": "Edit agent group", "submit": "Save", "caution": _CAUTION}
     context = {**page, "crumbs": crumbs, "back": crumbs[-1][1], "form": form}
-    return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
+    return editing.editor_page(request, context)
 
 
 @action

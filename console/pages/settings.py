@@ -1,8 +1,9 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from console.forms import SpecForm
+from console.pages import editing
 from console.pages.acting import counted
 from console.pages.requests import actor
 from scheduling.actions.zones import current_zones, save_zones
@@ -27,4 +28,4 @@ def edit(request: HttpRequest) -> HttpResponse:
         form.fill(current_zones().dump())
     page = {"title": "Settings", "submit": "Save", "back": request.path, "caution": _CAUTION}
     context = {**page, "description": "Time zones, for every project.", "form": form}
-    return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
+    return editing.editor_page(request, context)

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 
 from console.forms import SpecForm
 from console.lists import Empty
@@ -124,4 +124,4 @@ def _edit(request: HttpRequest, value: ProjectValue) -> HttpResponse:
         "caution": _CAUTIONS[kind],
         "form": form,
     }
-    return render(request, "forms/editor.html", context, status=422 if form.errors else 200)
+    return editing.editor_page(request, context)
