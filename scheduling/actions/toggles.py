@@ -18,6 +18,7 @@ from scheduling.engine.openings import hold_admitted
 from scheduling.engine.pauses import EVERYTHING, own_pauses, target_of
 from scheduling.engine.reach import runs_in
 from scheduling.models import Definition, Pause, Role, Run, RunState
+from scheduling.recurrence.units import LAST_YEAR
 from scheduling.shapes import Invalid
 from scheduling.specs.pauses import PauseWish
 
@@ -36,6 +37,8 @@ def switch_off(
     with changing(by, role=Role.OPERATOR, within=target) as change:
         if until is not None and until <= change.now:
             raise Invalid.at("until", message="This time has already passed.")
+        if until is not None and until.year > LAST_YEAR:
+            raise Invalid.at("until", message=f"This is too far ahead. Times end in {LAST_YEAR}.")
         pause(change, [current(change, target)], reason, until, hold=hold)
         return cancel_waiting(change, unstarted_in(target), "paused it") if cancel else 0
 

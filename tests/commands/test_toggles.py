@@ -29,7 +29,14 @@ def test_until_is_a_duration_or_a_time(rota, until):
 
 
 @pytest.mark.parametrize(
-    "option", ["--until=soon", "--until=2020-01-01", "--until=9999-12-31T23:00Z", "--job="]
+    "option",
+    [
+        *(
+            f"--until={end}"
+            for end in ("soon", "2020-01-01", "9999-12-31T23:00Z", "9999-12-31T22:00")
+        ),
+        "--job=",
+    ],
 )
 def test_bad_input_switches_nothing_off(rota, option):
     assert rota("disable", "warehouse", option).code == 2
