@@ -6,7 +6,7 @@ from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.models import AgentGroup, Queue, Role
+from scheduling.models import AgentGroup, Environment, Queue, Role
 from scheduling.specs.queues import Reserve, Width
 
 
@@ -17,11 +17,12 @@ def set_width(queue: Queue, wish: Width, *, by: Actor) -> None:
 
 
 def put_widths(change: Change, wishes: Iterable[tuple[Queue, int]]) -> None:
-    changed = []
+    changed, places = [], dict(Environment.with_deleted.values_list("pk", "name"))
     for queue, width in wishes:
         if queue.width != width:
             before, after = (Width(width=each).model_dump_json() for each in (queue.width, width))
-            change.audit("changed", queue, before, after)
+            place = f" in {places[queue.environment_id]}" if queue.environment_id else ""
+            change.audit("changed", queue, before, after, name=queue.name + place)
             changed.append({"id": queue.pk, "width": width})
     sql.update(Queue, changed)
 
