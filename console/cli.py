@@ -49,6 +49,11 @@ def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
         sys.stdout.write(USAGE)
         return
+    if sys.argv[1:] == ["--version"]:
+        from importlib.metadata import version
+
+        sys.stdout.write(f"rota {version('rota')}\n")
+        return
     try:
         _dispatch(*sys.argv[1:])
     except KeyboardInterrupt:
