@@ -18,6 +18,10 @@ def test_the_usage_names_each_of_our_commands():
     assert {name for name in own if not re.search(rf"\b{name}\b", USAGE)} == set()
 
 
+def test_it_tells_its_version(machine):
+    assert re.fullmatch(r"rota \d+\.\d+\S*\n", machine("--version").out)
+
+
 def test_help_leaves_out_djangos_options(machine):
     text = machine("apply", "--help").out
     assert "--dry-run" in text

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from scheduling.files.document import Document
-from scheduling.models import AgentGroup, Queue
+from scheduling.models import AgentGroup, AuditEntry, Queue
 from tests.files.test_apply import STEPS, exported, put, refusal
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
@@ -28,6 +28,8 @@ def test_widths_and_reserves_survive_export_and_pruning_narrows_only_the_project
         "operations": {"o": STEPS | {"queue": "shared/db"}},
     }
     put(rest | controls)
+    told = AuditEntry.objects.filter(target_kind="queue").values_list("target_name", flat=True)
+    assert sorted(told) == ["loads in default", "loads in live", "shared/db"]
     assert controls.items() <= exported().items()
     assert put(exported(), prune=True) == []
     put(rest, prune=True)
