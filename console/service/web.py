@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 import uvicorn
 from django.db import Error, connection
 
+from console.service.spare_connections import reuse_connections
 from scheduling import clock, pulse
 from scheduling.engine.presence import Presence, sweep
 from scheduling.models import Process
@@ -31,6 +32,7 @@ class _Server(uvicorn.Server):
 def run_web(listening: socket.socket) -> None:
     presence = Presence(Process.Kind.WEB)
     presence.arrive(clock.now())
+    reuse_connections()
     config = uvicorn.Config(
         "console.asgi:application",
         log_config=None,
