@@ -5,7 +5,6 @@ from datetime import UTC, datetime, timedelta
 from heapq import merge
 from itertools import islice
 
-import icalendar
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
@@ -30,6 +29,8 @@ _SHORTEST = timedelta(minutes=1)
 @endpoint("GET /feeds/{secret}.ics 200", "", responses={200: {"content": {"text/calendar": {}}}})
 def get_feed(request: HttpRequest, secret: str) -> HttpResponse:
     """The address comes from the project's page, and works while its maker may see the project."""
+    import icalendar  # it is slow to load, and few installations have a feed
+
     token = use_token(Token.Kind.FEED, secret)
     project = token and actor_of(token).projects().filter(pk=token.project_id or 0).first()
     if not project:

@@ -29,7 +29,11 @@ Paging = Query[Place]
 
 
 def page_of(shape: type[Shape], rows: QuerySet[Any], place: Place) -> dict[str, Any]:
-    found = rows_after(shape.ready(rows), place.cursor, place.limit + 1)
+    return as_page(rows_after(shape.ready(rows), place.cursor, place.limit + 1), place)
+
+
+def as_page(found: list[Any], place: Place) -> dict[str, Any]:
+    """`found` holds one more than the limit if another page follows."""
     items = found[: place.limit]
     return {"items": items, "next": items[-1].pk if len(found) > place.limit else None}
 

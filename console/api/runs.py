@@ -7,12 +7,14 @@ from ninja import Field, Schema
 
 from console.api import shapes
 from console.api.gate import Noun
-from console.api.paging import Id, Page, Paging, filtered, filtering, page_of
+from console.api.paging import Id, Page, Paging, as_page, filtered, filtering, page_of
+from console.lists.seeking import following
 from console.pages.requests import actor
 from console.tables.runs import RunFilters
 from scheduling.actions import runs
 from scheduling.engine.logs import read_log
 from scheduling.models import Run
+from scheduling.shapes import Invalid
 
 endpoint = Noun("Runs")
 
@@ -65,8 +67,17 @@ class Output(Schema):
 
 @endpoint("GET /runs", "runs project-runs", Page[shapes.Run], **filtering(RunFilters))
 def list_runs(request: HttpRequest, place: Paging) -> Any:
-    rows = filtered(request, actor(request).visible(Run.objects.all()), RunFilters)
-    return page_of(shapes.Run, rows, place)
+    """Newest first: by id, or with `since` or `until` by due time."""
+    seen = actor(request).visible(Run.objects.all())
+    rows = filtered(request, seen, RunFilters)
+    if not RunFilters(request.GET, request=request).default_sort():
+        return page_of(shapes.Run, rows, place)
+    rows = shapes.Run.ready(rows).order_by("-due_at", "-pk")
+    if place.cursor is not None:
+        if (mark := seen.filter(pk=place.cursor).first()) is None:
+            raise Invalid.at("cursor", message="That run has been removed. Start again.")
+        rows = following(rows, mark)
+    return as_page(list(rows[: place.limit + 1]), place)
 
 
 @endpoint("GET /runs/{pk}", "run", WholeRun)

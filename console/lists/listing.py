@@ -10,6 +10,7 @@ from django_tables2 import LazyPaginator
 from console.access.rules import rule_for
 from console.lists.download import Download
 from console.lists.filters import Filters
+from console.lists.seeking import seek
 from console.lists.tables import Table
 from console.pages.requests import actor
 from scheduling.models import Definition, Project
@@ -75,7 +76,11 @@ class Listing:
             raise Download(self.filters.qs)
         self.table = table(self.filters.qs, exclude=without)
         self._sort(request.GET.get("sort", ""))
-        self._turn_to(request.GET.get("page", ""), page_size or table.page_size or PAGE_SIZE)
+        page, size = request.GET.get("page", ""), page_size or table.page_size or PAGE_SIZE
+        if table.is_long:
+            self.table.page = seek(self.table, records.prefetch_related(None), page, size)
+        else:
+            self._turn_to(page, size)
         self.rows = self.table.page.object_list
         self.table.facts = self.table.gather([row.record for row in self.rows])
 

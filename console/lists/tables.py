@@ -53,6 +53,8 @@ class Cell(django_tables2.Column):
 class Table(django_tables2.Table):
     default_sort: ClassVar[str] = "name"
     page_size: ClassVar[int | None] = None
+    # Whether it is so long that pages are found from a row. It then sorts by single, filled fields.
+    is_long: ClassVar[bool] = False
     # Whether its page has a button for the Run dialog.
     offers_run: ClassVar[bool] = False
     # Routes that take the selected rows as `id`, by their buttons' labels.

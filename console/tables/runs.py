@@ -28,7 +28,7 @@ class RunTable(Table):
     """Sorts only by what an index keeps in order."""
 
     default_sort = "-number"
-    offers_run = True
+    is_long = offers_run = True
 
     number = Cell(
         "Run",
