@@ -5,7 +5,7 @@ import pytest
 from scheduling.files.document import LARGEST_FILE
 from scheduling.models import Operation
 from tests.api.support import OPERATION
-from tests.support.factories import make_project
+from tests.support.factories import make_operation, make_project
 
 
 def test_a_refusal_places_each_problem_in_the_specs_words(api):
@@ -81,3 +81,10 @@ def test_a_malformed_version_is_not_called_a_missing_one(api, given):
     line = f"PUT /projects/{make_project().pk}"
     status, failure = api.refusal(line, {"name": "other"}, if_match=given)
     assert (status, failure["message"].startswith("If-Match is malformed")) == (400, True)
+
+
+def test_an_offset_that_no_place_has_is_still_an_instant(api):
+    settings = {"HISTORICALSTARTDATE": {"type": "date", "default": "2029-01-01"}}
+    marks = f"/operations/{make_operation(data_window=True, settings=settings).pk}/marks"
+    api(f"POST {marks}", {"at": "2030-01-02T05:49+22:49"})
+    assert [mark["at"] for mark in api(f"GET {marks}")] == ["2030-01-01T07:00:00Z"]
