@@ -174,6 +174,17 @@ def test_profiles_dates_previews_and_crontabs(api):
     assert len(api("POST /jobs/crontab", crontab | {"timezone": "UTC"})["created"]) == 1
 
 
+def test_runs_in_a_range_of_days_come_by_due_time_a_page_at_a_time(api, clock):
+    line, made = f"POST /jobs/{make_job().pk}/runs", []
+    for time in ("10:00", "09:00", "10:00", "11:00"):
+        clock.set(time)
+        made.append(api(line)["id"])
+    first = api("GET /runs?until=2030-03-04&limit=2")
+    rest = api(f"GET /runs?until=2030-03-04&limit=2&cursor={first['next']}")
+    assert [run["id"] for run in first["items"] + rest["items"]] == [made[n] for n in (3, 2, 0, 1)]
+    assert rest["next"] is None
+
+
 def test_a_cursor_gives_each_run_once_while_more_arrive(api):
     line = f"POST /jobs/{make_job().pk}/runs"
     made, seen, cursor = [api(line)["id"] for _ in range(5)], [], ""
