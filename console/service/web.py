@@ -4,9 +4,11 @@ import asyncio
 import logging
 import signal
 import socket
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
+from importlib import import_module
 
 import uvicorn
 from django.db import Error, connection
@@ -33,6 +35,7 @@ def run_web(listening: socket.socket) -> None:
     presence = Presence(Process.Kind.WEB)
     presence.arrive(clock.now())
     reuse_connections()
+    _load_tables_alone()
     config = uvicorn.Config(
         "console.asgi:application",
         log_config=None,
@@ -47,6 +50,14 @@ def run_web(listening: socket.socket) -> None:
     finally:
         with suppress(Error):
             presence.leave()
+
+
+def _load_tables_alone() -> None:
+    """If it can, django-tables2 loads psycopg, 10 MB, for a kind of column that no page has."""
+    optional = "django.contrib.postgres.fields"
+    sys.modules[optional] = None  # type: ignore[assignment]
+    import_module("django_tables2")
+    del sys.modules[optional]
 
 
 async def _serve(server: _Server, listening: socket.socket, presence: Presence) -> None:

@@ -30,6 +30,7 @@ def test_a_refusal_places_each_problem_in_the_specs_words(api):
         ("POST /trigger/a%00b", None, 400),
         (f"GET /runs?cursor={10**30}", None, 422),
         (f"GET /runs?project={10**30}", None, 422),
+        ("GET /runs?until=2030-03-04&cursor=7", None, 422),
         ("GET /runs?limit=0", None, 422),
         ("GET /runs?state=broken", None, 422),
         ("GET /runs?stat=failed", None, 422),
