@@ -110,6 +110,7 @@ def backfill(request: HttpRequest, pk: int) -> HttpResponse:
     def facts(draft: dict[str, Any]) -> dict[str, Any]:
         return {"proposal": backfilling.propose(job, Backfill.parse(draft), clock.now())}
 
+    today = timezone.localdate(clock.now())
     page = {
         "title": "Backfill",
         "description": "Runs the job for its past due times, oldest first.",
@@ -118,7 +119,7 @@ def backfill(request: HttpRequest, pk: int) -> HttpResponse:
     return editing.edit(
         request,
         SpecForm(Backfill),
-        initial={"to": str(timezone.localdate(clock.now()))},
+        initial={"from": str(today - timedelta(days=1)), "to": str(today)},
         save=save,
         page=page | {"submit": "Start backfill", "back": url_of(job)},
         preview=editing.Preview.unless_invalid("pauses/backfill.html", facts),

@@ -5,13 +5,14 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, F, Min, Model, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from console.pause_targets import ROWS, seen_by, things_at, title_of
 from console.tables import jobs as job_table
 from console.today.portion import Portion
 from scheduling.actions import Actor
 from scheduling.engine import sql
-from scheduling.models import AuditEntry, Environment, Job, Pause, Project, Scope
+from scheduling.models import AuditEntry, Environment, Job, Pause, Project, Release, Scope
 from scheduling.releases.waiting import has_undeployed_changes, runs_latest_revision
 
 FORGOTTEN_AFTER = timedelta(days=7)
@@ -66,14 +67,23 @@ def undeployed(by: Actor, most: int) -> Portion:
 
 
 def _retimed(jobs: QuerySet[Job]) -> list[Any]:
-    """Times cannot be compared in SQL, so one job speaks for each schedule that was edited."""
+    """Times cannot be compared in SQL, so one job speaks for all that have the same ones.
+
+    Only an edited schedule can differ from a plan, and not from one deployed since the last edit.
+    A rollback, or a change of zone or calendar, makes a new plan of older times.
+    """
     edits = AuditEntry.objects.filter(
-        target_model="schedule",
-        target_id=OuterRef("schedule"),
-        action="changed",
-        at__gte=OuterRef("plan__since"),
+        target_model="schedule", target_id=OuterRef("schedule"), action="changed"
     )
-    groups = _grouped(jobs.filter(Exists(edits)), "schedule")
+    deployed = Release.objects.filter(
+        project=OuterRef("project"),
+        environment=OuterRef("environment"),
+        created_at=OuterRef("plan__since"),
+        number=Coalesce("previous_number", 0) + 1,  # as no rollback's is
+    )
+    edited_since = Exists(edits.filter(at__gte=OuterRef("plan__since")))
+    doubtful = jobs.filter(Exists(edits), edited_since | ~Exists(deployed))
+    groups = _grouped(doubtful, "schedule", "plan__timing_json", "plan__schedule_timezone")
     samples = job_table.rows().filter(pk__in=sql.each([sample for *_, sample in groups]))
     behind = {job.pk for job in samples if has_undeployed_changes(job)}
     return [group for group in groups if group[-1] in behind]

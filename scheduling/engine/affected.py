@@ -33,9 +33,9 @@ def affected(jobs: QuerySet[Job], stretches: Sequence[Stretch], most: int) -> It
     wanted = Q(pk__in=jobs.values("plan")) | Q(job__in=jobs.filter(plan__since__gte=start))
     plans = Plan.objects.filter(wanted, since__lt=end).order_by("job__name", "job", "pk")
     histories = defaultdict(list)
-    columns = ("job", "job__name", "since", "timing_json", "moves")
-    for pk, name, since, timing_json, moves in plans.values_list(*columns):
-        histories[pk, name].append((since, timing_json, moves))
+    columns = ("job", "job__name", "since", "until", "timing_json", "moves")
+    for pk, name, since, retired, timing_json, moves in plans.values_list(*columns):
+        histories[pk, name].append((since, retired, timing_json, moves))
 
     @cache  # jobs share schedules
     def times_of(timing_json: str, moves: str, after: datetime, until: datetime) -> list[datetime]:
@@ -45,11 +45,11 @@ def affected(jobs: QuerySet[Job], stretches: Sequence[Stretch], most: int) -> It
             return []
 
     for (pk, name), history in histories.items():
-        ends = [*(since for since, _, _ in history[1:]), end]
+        ends = [*(since for since, *_ in history[1:]), end]
         times = [
             at
-            for (since, timing_json, moves), until in zip(history, ends, strict=True)
-            if until >= start
+            for (since, retired, timing_json, moves), replaced in zip(history, ends, strict=True)
+            if (until := retired or replaced) >= start
             for at in times_of(timing_json, moves, max(since, start - TICK), until)
         ]
         if times:

@@ -6,6 +6,7 @@ import "./filters.js";
 import "./forms.js";
 import "./log.js";
 import "./menus.js";
+import "./progress.js";
 import "./search.js";
 import "./selection.js";
 import "./theme.js";

@@ -2,11 +2,14 @@ from urllib.parse import quote
 
 import pytest
 
+from scheduling.actions.environments import save_environment
 from scheduling.actions.jobs import save_job
+from scheduling.actions.releases import deploy, roll_back
 from scheduling.actions.schedules import save_schedule
 from scheduling.actions.toggles import switch_off
 from scheduling.models import Organisation, Pause
 from scheduling.specs import JobSpec
+from scheduling.specs.environment import EnvironmentSpec
 from tests.pauses.support import at, make_window
 from tests.support.factories import (
     ADMIN,
@@ -66,6 +69,23 @@ def test_what_was_skipped_follows_the_plans_then_and_runs_at_its_own_time(visito
     assert f"Run #{latest_run().pk}" in visitor.open(url).text
 
 
+def test_a_time_at_which_the_job_was_not_deployed_was_not_skipped(visitor, clock):
+    spec = EnvironmentSpec.parse({"name": "production", "deploy": "manual"})
+    production = save_environment(spec, by=ADMIN)
+    project = make_job("other", environment="production").project
+    deploy(project, production, by=ADMIN)
+    job = make_job(environment="production")
+    deploy(project, production, by=ADMIN)
+    switch_off(job, by=ADMIN)
+    clock.set("09:30")
+    roll_back(project, production, by=ADMIN)
+    clock.set("10:30")
+    deploy(project, production, by=ADMIN)
+    clock.set("11:05")
+    text = visitor.open(f"/pauses/{Pause.objects.get().pk}/").text
+    assert ("09:00" in text, "10:00" in text, "11:00" in text) == (True, False, True)
+
+
 def test_a_freeze_has_a_banner_and_is_named_before_run_now(visitor):
     job = make_job()
     switch_off(Organisation.get(), by=ADMIN, reason="year end")
@@ -99,6 +119,7 @@ def test_next_times_reflect_a_skip_and_a_move(visitor):
 
 def test_a_backfill_is_previewed_and_started(visitor):
     url = f"/jobs/{make_job(cron='0 6 * * *').pk}/backfill/"
+    assert "It makes 2 runs" in visitor.open(url).text
     assert "It makes 3 runs" in visitor.preview(url, {"from": "2030-03-02"}).text
     visitor.save(url, {"from": "2030-03-02"})
     assert history("%d") == ["02 waiting", "03 waiting", "04 waiting"]

@@ -4,7 +4,7 @@ from console.pages.today import FEW
 from scheduling.actions.environments import save_environment
 from scheduling.actions.jobs import delete_jobs
 from scheduling.actions.operations import save_operation
-from scheduling.actions.releases import deploy
+from scheduling.actions.releases import deploy, roll_back
 from scheduling.actions.schedules import save_schedule
 from scheduling.actions.starting import run_job
 from scheduling.actions.toggles import switch_off
@@ -166,6 +166,9 @@ def test_changes_to_a_job_its_operation_or_its_times_are_undeployed(visitor, clo
     assert not is_reported()
     save_schedule(job.project, schedule_spec("job", YEARLY), by=ADMIN, schedule=job.schedule)
     assert is_reported()
+    roll_back(job.project, production, by=ADMIN)
+    assert is_reported()
+    assert not is_reported()
     steps = [{"name": "run", "kind": "command", "command": "true"}]
     revised = OperationSpec.parse({"name": "job", "steps": steps})
     save_operation(job.project, revised, by=ADMIN, operation=job.operation)
