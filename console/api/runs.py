@@ -70,7 +70,7 @@ def list_runs(request: HttpRequest, place: Paging) -> Any:
     """Newest first: by id, or with `since` or `until` by due time."""
     seen = actor(request).visible(Run.objects.all())
     rows = filtered(request, seen, RunFilters)
-    if not RunFilters(request.GET, request=request).default_sort():
+    if not RunFilters(request.GET, seen, request=request).default_sort():
         return page_of(shapes.Run, rows, place)
     rows = shapes.Run.ready(rows).order_by("-due_at", "-pk")
     if place.cursor is not None:
