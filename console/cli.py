@@ -93,6 +93,7 @@ def _manage(command: str, *arguments: str) -> None:
         django.setup()
     except ImproperlyConfigured as error:
         _refuse(str(error))
+    gc.freeze()  # or leaving would look through all that is loaded, for a tenth of the time
     if command not in (*get_commands(), "help"):
         _refuse(f"There is no command {command!r}. `rota --help` lists them.")
     execute_from_command_line(["rota", command, *arguments])
