@@ -46,13 +46,13 @@ class Applied(Schema):
 )
 def apply_file(
     request: HttpRequest, dry_run: bool = False, prune: bool = False, expect: str | None = None
-) -> dict[str, Any]:
+) -> HttpResponse:
     """Creates and changes what the file names, all or nothing. It cannot use `from_env`."""
     name = "body.json" if request.content_type == _JSON else "body.yaml"
     file = ProjectFile.parse(document_of(content_of(request, LARGEST_FILE), name).data)
     by = actor(request)
     report = carry_out(file, by=by, prune=prune, dry_run=dry_run, seen=expect, warns=dry_run)
-    return _told(report, dry_run)
+    return JsonResponse(_told(report, dry_run))  # checking 30,000 effects would take a second
 
 
 @endpoint(
@@ -79,7 +79,12 @@ def _told(report: Report, dry_run: bool) -> dict[str, Any]:
     return {
         "summary": report.summary,
         "effects": [
-            vars(effect) | {"diff": list(map(" ".join, effect.lines)) if dry_run else []}
+            {
+                "action": effect.action,
+                "kind": effect.kind,
+                "name": effect.name,
+                "diff": list(map(" ".join, effect.lines)) if dry_run else [],
+            }
             for effect in report.effects
         ],
         "next_times": [shift._asdict() for shift in report.shifts],
