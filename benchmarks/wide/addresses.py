@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 from django.urls import get_resolver
 from django.utils import timezone
 
-from console.lists.listing import PAGE_SIZE
+from benchmarks.wide.history import RUNS_PER_JOB
 from scheduling import models
 
 _ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -62,12 +62,14 @@ class Examples:
                 parts[index] = str(value)
         return "/".join(parts)
 
-    def special(self, rows_seen):
+    def special(self):
         """Addresses that no page offers in a form, by label."""
         oldest, job = self.home.runs.earliest("pk"), self._by_noun["jobs"]
-        page = rows_seen // PAGE_SIZE
+        halfway = job.runs.order_by("pk")[RUNS_PER_JOB // 2].pk
         return {
-            "/runs/ last page, by its number": f"/runs/?page={page}",
+            "/runs/ halfway": f"/runs/?page=after{halfway}",
+            "/runs/ halfway, by due time": f"/runs/?sort=-due&page=after{halfway}",
+            "/runs/ last page": "/runs/?page=last",
             "/api/v1/runs last page": f"/api/v1/runs?cursor={oldest.pk + 100}",
             "/runs/<pk>/ oldest, with a 10 MiB log": f"/runs/{oldest.pk}/",
             "/runs/<pk>/log/ 10 MiB": f"/runs/{oldest.pk}/log/",

@@ -45,7 +45,7 @@ class Console:
 
 
 def edits(console, count):
-    """Lines of the report. A job that is due each second shows how long others are held up."""
+    """Rows of the report. A job that is due each second shows how long others are held up."""
     each_second = definitions.schedule_of(kind="interval", every="1s")
     console.apply(definitions.project("ticker", 1, shared=each_second))
     for size in (count // 4, count):
@@ -60,24 +60,26 @@ def edits(console, count):
 
     name = own["project"]
     added = [console.apply(_one_job(name, f"extra-{n}")) for n in range(9)]
-    yield f"Add a job to a project of {count:,}: {_median_ms(added)}"
-    targets = {"project": name, "job": f"Load 0 of {name}"}
-    for scope, target in targets.items():
+    yield f"Add a job to a project of {count:,}", _median_ms(added)
+    targets = {"project": (name, "that project"), "job": (f"Load 0 of {name}", "one job")}
+    for scope, (target, words) in targets.items():
         pk = console.id_of(f"{scope}s", target)
         times = [console.toggle(scope, pk) / 2 for _ in range(5)]
-        yield f"Toggle a {scope}: {_median_ms(times)}"
-    yield f"A change reaches an open page: {_median_ms(asyncio.run(_news(console, name)))}"
+        yield f"Toggle {words}", _median_ms(times)
+    yield (
+        "From sending a change until a page shows it",
+        _median_ms(asyncio.run(_news(console, name))),
+    )
 
 
 def bursts(console, count):
     console.apply(definitions.project("burst", count, shared=_seldom(3), queues=False))
     for browsers in (0, BROWSERS):
         rate, waits = asyncio.run(_burst(console, count, browsers))
-        line = f"{count:,} due at once, {browsers} pages open: {rate:,.0f} runs/s"
-        if waits:
-            line += f"; {len(waits):,} refreshes, median {_median_ms(waits)}"
-            line += f", slowest {max(waits) * 1_000:,.0f} ms"
-        yield line
+        yield f"Runs a second, {browsers or 'no'} pages open", f"{rate:,.0f}"
+    yield "Refreshes of those pages", f"{len(waits):,}"
+    yield "Median refresh", _median_ms(waits)
+    yield "Slowest refresh", _median_ms([max(waits)])
 
 
 def _beside_ticker(console, label, file):
@@ -93,7 +95,7 @@ def _beside_ticker(console, label, file):
 
     gaps = [b - a for a, b in pairwise([min(since, eventually(starts)[0]), *starts()]) if b > since]
     late = max(0, max(gaps).total_seconds() - 1)
-    return f"{label}: {seconds:.1f} s; another job was {late:.1f} s late"
+    return label, f"{seconds:.1f} s ({late:.1f} s)"
 
 
 async def _news(console, project):

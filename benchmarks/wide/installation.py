@@ -6,6 +6,8 @@ from pathlib import Path
 
 from tests.support.service import ROTA, Service
 
+ROOT = Path(ROTA[-1]).parent
+
 
 class Installation(Service):
     def __init__(self, folder, database_url):
@@ -25,5 +27,4 @@ class Installation(Service):
         return (time.perf_counter() - began) * 1_000
 
     def _output_of(self, command):
-        root = Path(ROTA[-1]).parent
-        return subprocess.check_output(command, env=self.environment, cwd=root)
+        return subprocess.check_output(command, env=self.environment, cwd=ROOT)

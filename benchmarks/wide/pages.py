@@ -11,7 +11,7 @@ from django.test import Client
 from benchmarks.wide.addresses import Examples, Queries, routes
 from scheduling.actions import Actor
 from scheduling.actions.tokens import create_token
-from scheduling.models import Run, User
+from scheduling.models import User
 from scheduling.specs.tokens import TokenSpec
 
 TRIES = 2
@@ -37,7 +37,7 @@ def client_of(user):
 
 def _visit(user, only, timer):
     client, examples = client_of(user), Examples()
-    wanted = examples.special(Actor(user, "benchmark").visible(Run.objects.all()).count())
+    wanted = examples.special()
     filters = {}
     for route in dict.fromkeys(routes()):
         label = re.sub(r"<\w+:", "<", route)
