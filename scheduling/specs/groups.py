@@ -21,7 +21,9 @@ class GroupSettings(Reserve, Named):
     primary: Name | None = Field(
         None, title="Primary", description="Runs the jobs that are set to “only on the primary”."
     )
-    all_projects: bool = Field(False, title="Grant to every project", description=SHARED_USERS)
+    all_projects: bool = Field(
+        False, title="Grant to every project", description="Future ones too."
+    )
 
 
 class GroupSpec(GroupSettings):
