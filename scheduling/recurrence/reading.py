@@ -15,6 +15,7 @@ _DATE_AND_TIME = re.compile(r"([^\sT]+)(?:T|\s+)(.+)", re.IGNORECASE)
 _OFFSET = re.compile(r"(z|utc|[+-]\d\d(:?\d\d)?)$", re.IGNORECASE)
 _DAY_RANGE = re.compile(r"([a-z]+) ?(?:-|\N{EN DASH}| to ) ?([a-z]+)", re.IGNORECASE)
 _PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1, "last day": -1}
+_EARLIEST, _BEYOND = (datetime(year, 1, 1, tzinfo=UTC) for year in (FIRST_YEAR, LAST_YEAR + 1))
 
 
 def _text(value: object) -> str:
@@ -77,7 +78,7 @@ def read_instant(value: object) -> datetime:
             f"“{text}” is not a date and time with an offset."
             " Write it like 2027-01-31T09:00+01:00 or 2027-01-31T08:00Z."
         )
-    if not FIRST_YEAR <= moment.year <= LAST_YEAR:
+    if not _EARLIEST <= moment < _BEYOND:
         raise ValueError(f"“{text}” is not in the years {FIRST_YEAR} to {LAST_YEAR}.")
     # PostgreSQL refuses offsets that RFC 3339 allows, such as +22:00.
     return moment.astimezone(UTC)

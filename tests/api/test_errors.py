@@ -5,7 +5,7 @@ import pytest
 from scheduling.files.document import LARGEST_FILE
 from scheduling.models import Operation
 from tests.api.support import OPERATION
-from tests.support.factories import make_operation, make_project
+from tests.support.factories import make_job, make_operation, make_project
 
 
 def test_a_refusal_places_each_problem_in_the_specs_words(api):
@@ -89,3 +89,9 @@ def test_an_offset_that_no_place_has_is_still_an_instant(api):
     marks = f"/operations/{make_operation(data_window=True, settings=settings).pk}/marks"
     api(f"POST {marks}", {"at": "2030-01-02T05:49+22:49"})
     assert [mark["at"] for mark in api(f"GET {marks}")] == ["2030-01-01T07:00:00Z"]
+
+
+@pytest.mark.parametrize("to", ["9899-12-31T23:59-23:59", "9999-12-31T23:59-23:59"])
+def test_an_offset_does_not_lead_past_the_last_year(api, to):
+    move = {"at": "2030-03-04T15:00Z", "to": to}
+    assert api.status(f"POST /jobs/{make_job().pk}/times", move) == 422
