@@ -115,6 +115,7 @@ def test_an_unreachable_database_is_one_line_without_its_password(machine):
 
 @one_database
 def test_createsuperuser_creates_the_database(machine):
+    assert machine("createsuperuser").code == 2  # there is no terminal
     arguments = ["--noinput", "--username=admin", "--email=admin@example.com"]
     assert machine("createsuperuser", *arguments, DJANGO_SUPERUSER_PASSWORD="x").code == 0
     assert machine.sql("SELECT username, is_superuser FROM scheduling_user") == [("admin", 1)]
