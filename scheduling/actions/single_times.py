@@ -1,7 +1,7 @@
 """What a person may do about one planned time: skip it, move it, or run it after all."""
 
 import json
-from datetime import datetime
+from datetime import UTC, datetime
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
@@ -11,6 +11,7 @@ from scheduling.engine.missed import TICK
 from scheduling.engine.replan import record_overdue, refresh
 from scheduling.models import Job, Pause, Role, Run, Scope
 from scheduling.recurrence import Timing
+from scheduling.recurrence.units import LAST_YEAR
 from scheduling.shapes import Invalid
 
 MOST_CHANGED = 100
@@ -35,6 +36,8 @@ def move_time(job: Job, at: datetime, to: datetime | None, *, by: Actor, reason:
             raise Invalid.at(message=message)
         if to and to <= _present(change, job):
             raise Invalid.at("to", message="This time has already passed.")
+        if to and to.astimezone(UTC).year > LAST_YEAR:
+            raise Invalid.at("to", message=f"This is too far ahead. Times end in {LAST_YEAR}.")
         if to and (to in taken or _is_planned(job.timing, to)):
             raise Invalid.at("to", message="The job is planned for this time already.")
         facts = {"starts_at": at, "moved_to": to, "by": change.by, "reason": reason}
