@@ -7,7 +7,6 @@ from argparse import ArgumentParser, ArgumentTypeError
 
 from django.conf import settings
 from django.core.management.base import CommandError
-from django.urls import reverse
 
 from scheduling.actions.first_administrator import issue_setup_token
 
@@ -57,7 +56,7 @@ def welcome(host: str, listening: socket.socket) -> str:
     url = served_url(host, listening)
     lines = [f"Rota is at {url}/ (data in {settings.ROTA_HOME})"]
     if token := issue_setup_token():
-        link = url + reverse("setup", args=[token])
+        link = f"{url}/setup/{token}/"  # `reverse` would load every page, and keep them
         lines += ["Open this one-time link to create the administrator:", f"  {link}"]
     return "\n".join(lines)
 
