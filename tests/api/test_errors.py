@@ -5,7 +5,7 @@ import pytest
 from scheduling.files.document import LARGEST_FILE
 from scheduling.models import Operation
 from tests.api.support import OPERATION
-from tests.support.factories import make_project
+from tests.support.factories import make_job, make_operation, make_project
 
 
 def test_a_refusal_places_each_problem_in_the_specs_words(api):
@@ -30,6 +30,7 @@ def test_a_refusal_places_each_problem_in_the_specs_words(api):
         ("POST /trigger/a%00b", None, 400),
         (f"GET /runs?cursor={10**30}", None, 422),
         (f"GET /runs?project={10**30}", None, 422),
+        ("GET /runs?until=2030-03-04&cursor=7", None, 422),
         ("GET /runs?limit=0", None, 422),
         ("GET /runs?state=broken", None, 422),
         ("GET /runs?stat=failed", None, 422),
@@ -81,3 +82,16 @@ def test_a_malformed_version_is_not_called_a_missing_one(api, given):
     line = f"PUT /projects/{make_project().pk}"
     status, failure = api.refusal(line, {"name": "other"}, if_match=given)
     assert (status, failure["message"].startswith("If-Match is malformed")) == (400, True)
+
+
+def test_an_offset_that_no_place_has_is_still_an_instant(api):
+    settings = {"HISTORICALSTARTDATE": {"type": "date", "default": "2029-01-01"}}
+    marks = f"/operations/{make_operation(data_window=True, settings=settings).pk}/marks"
+    api(f"POST {marks}", {"at": "2030-01-02T05:49+22:49"})
+    assert [mark["at"] for mark in api(f"GET {marks}")] == ["2030-01-01T07:00:00Z"]
+
+
+@pytest.mark.parametrize("to", ["9899-12-31T23:59-23:59", "9999-12-31T23:59-23:59"])
+def test_an_offset_does_not_lead_past_the_last_year(api, to):
+    move = {"at": "2030-03-04T15:00Z", "to": to}
+    assert api.status(f"POST /jobs/{make_job().pk}/times", move) == 422
