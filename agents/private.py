@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import logging
 import os
 import re
 import sys
@@ -15,6 +14,7 @@ from agents.links.address import Address
 from agents.links.https import HttpsLink
 from agents.machine import home
 from agents.running import add_options, work
+from scheduling.logbook import start_logging
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -38,8 +38,7 @@ def main(arguments: Sequence[str]) -> None:
         sys.exit(f"rota: Cannot write to the agent's folder {path}: {error.strerror}.")
     except Occupied as error:
         sys.exit(f"rota: {error}")
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("rota").setLevel(logging.INFO)
+    start_logging()
     try:
         asyncio.run(work(HttpsLink(address, token), folder, options.capacity, options.users))
     except Dismissed as error:

@@ -6,6 +6,8 @@ import os
 import signal
 import sys
 
+from console.service import CHARGE
+
 USAGE = """\
 usage: rota COMMAND [options]      (rota COMMAND --help explains each)
 
@@ -61,6 +63,11 @@ def main() -> None:
 
 
 def _dispatch(command: str, *arguments: str) -> None:
+    if command == "serve" and CHARGE in os.environ:
+        from console.service.supervisor import resume
+
+        resume()
+        return
     if command == "migrate":  # Django's own would take no lock and make no copy
         command = "upgrade"
     # Exports and logs are UTF-8, whatever the locale.

@@ -7,6 +7,7 @@ from agents import machine
 from console import configuration
 from console.demo.folder import MARK
 from console.sign_in.provider import chosen_provider
+from scheduling import logbook
 
 ROTA_HOME = machine.home()
 ROTA_DEMO = os.path.isfile(ROTA_HOME / MARK)  # noqa: PTH113 (Path's raises if access is denied)
@@ -147,7 +148,7 @@ AXES_SENSITIVE_PARAMETERS = ["code", "new_password1", "new_password2", "csrfmidd
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"format": logbook.FORMAT}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"rota": {"level": "INFO"}, "django.request": {"level": "ERROR"}},

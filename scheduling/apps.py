@@ -26,9 +26,10 @@ def _watch_connection(connection: BaseDatabaseWrapper, **_: Any) -> None:
 def _create_first_rows(**_: Any) -> None:
     from scheduling.models import AgentGroup, Environment, Organisation
     from scheduling.models.groups import BUILT_IN_GROUP
+    from scheduling.recurrence import rules_version
     from scheduling.specs.job import DEFAULT_ENVIRONMENT
 
-    Organisation.objects.get_or_create()
+    Organisation.objects.get_or_create(defaults={"rules_version": rules_version})
     group, _created = AgentGroup.objects.get_or_create(
         name=BUILT_IN_GROUP,
         defaults={"timezone": settings.ROTA_HOST_TIMEZONE, "all_projects": True},

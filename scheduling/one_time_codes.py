@@ -4,9 +4,10 @@ import base64
 import hmac
 import secrets
 from datetime import datetime
+from typing import TYPE_CHECKING
 
-from cryptography.hazmat.primitives.hashes import SHA1
-from cryptography.hazmat.primitives.twofactor.totp import TOTP
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.twofactor.totp import TOTP
 
 _SECONDS = 30
 
@@ -28,5 +29,8 @@ def period_of(code: str, key: str, now: datetime) -> int | None:
     return None
 
 
-def _generator(key: str) -> TOTP:
+def _generator(key: str) -> "TOTP":
+    from cryptography.hazmat.primitives.hashes import SHA1
+    from cryptography.hazmat.primitives.twofactor.totp import TOTP
+
     return TOTP(base64.b32decode(key), 6, SHA1(), _SECONDS)

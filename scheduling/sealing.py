@@ -3,11 +3,12 @@
 import base64
 import os
 from functools import cache
+from typing import TYPE_CHECKING
 
-from cryptography.fernet import Fernet, InvalidToken
-from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from django.conf import settings
+
+if TYPE_CHECKING:  # it takes 6 MB, in each process, and many never unseal anything
+    from cryptography.fernet import Fernet
 
 # How all sealed text begins: Fernet's version, and the high bytes of its time.
 PREFIX = "gAAAAA"
@@ -22,6 +23,8 @@ def seal(text: str) -> str:
 
 
 def unseal(sealed: str) -> str:
+    from cryptography.fernet import InvalidToken
+
     try:
         return _cipher(settings.SECRET_KEY).decrypt(sealed.encode()).decode()
     except InvalidToken:
@@ -33,6 +36,10 @@ def reseal(sealed: str, new_key: str) -> str:
 
 
 @cache
-def _cipher(secret_key: str) -> Fernet:
+def _cipher(secret_key: str) -> "Fernet":
+    from cryptography.fernet import Fernet
+    from cryptography.hazmat.primitives.hashes import SHA256
+    from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
     derivation = HKDF(SHA256(), length=32, salt=None, info=b"rota stored values")
     return Fernet(base64.urlsafe_b64encode(derivation.derive(os.fsencode(secret_key))))

@@ -18,9 +18,3 @@ class Reaper:
     def _reap(self) -> None:
         for process in [each for each in self._awaited if each.poll() is not None]:
             self._awaited.pop(process).set_result(process.returncode)
-
-
-def describe_exit(code: int) -> str:
-    if code >= 0:
-        return f"exited with code {code}"
-    return f"was ended by signal {-code} ({signal.strsignal(-code)})"

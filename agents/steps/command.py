@@ -6,9 +6,9 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
+from agents.processes.exits import describe_exit
 from agents.processes.families import MARK, Family
 from agents.processes.pipes import OutputPipe
-from agents.processes.reaper import describe_exit
 from agents.processes.stopping import stop
 from agents.steps.other_user import values_file
 from agents.steps.outputs import TOO_MUCH

@@ -1,8 +1,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
+from agents.processes.exits import describe_exit
 from agents.processes.families import MARK
-from agents.processes.reaper import describe_exit
 from agents.turn import Outcome, Turn
 
 

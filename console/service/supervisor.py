@@ -1,19 +1,23 @@
 """Keeps processes running: one that dies or stops answering is started again."""
 
+import json
 import logging
 import os
 import select
 import signal
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from agents.processes.exits import describe_exit
 from agents.processes.helpers import running_main_of
-from agents.processes.reaper import describe_exit
+from console.service import CHARGE
 from scheduling import pulse
+from scheduling.logbook import start_logging
 
 SILENCE = 60.0
 _LONGEST_WAIT = 30.0
@@ -130,3 +134,20 @@ class Supervisor:
             elif now - ward.heard_at > SILENCE:
                 logger.error("The %s process has not answered for %d s", ward, SILENCE)
                 ward.signal(signal.SIGKILL)
+
+
+def supervise(web: Sequence[str], descriptor: int, agent: Sequence[str]) -> None:
+    """Each is a command's arguments. The web process inherits `descriptor`."""
+    Supervisor(Ward(web, [descriptor]), Ward(["scheduler"]), Ward(agent)).run()
+
+
+def supervise_afresh(web: Sequence[str], descriptor: int, agent: Sequence[str]) -> None:
+    """Starts this process's program again, to `resume` without the 50 MB that Django takes."""
+    os.set_inheritable(descriptor, True)
+    charge = {CHARGE: json.dumps([web, descriptor, agent])}
+    os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | charge)
+
+
+def resume() -> None:
+    start_logging()
+    supervise(*json.loads(os.environ.pop(CHARGE)))

@@ -26,6 +26,21 @@ logger = logging.getLogger("rota.web")
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self._leaving = asyncio.Event()
+
+    def leave(self) -> None:
+        self.should_exit = True
+        self._leaving.set()
+
+    async def main_loop(self) -> None:
+        """uvicorn's own wakes ten times a second: a third of all that an idle Rota uses."""
+        while not await self.on_tick(0):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1):
+                    await self._leaving.wait()
+
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
         """uvicorn would raise each signal again as it ends, which reads as a crash."""
         return nullcontext()
@@ -62,12 +77,8 @@ def _load_tables_alone() -> None:
 
 async def _serve(server: _Server, listening: socket.socket, presence: Presence) -> None:
     loop = asyncio.get_running_loop()
-
-    def leave() -> None:
-        server.should_exit = True
-
-    loop.add_signal_handler(signal.SIGTERM, leave)
-    loop.add_signal_handler(signal.SIGINT, (lambda: None) if pulse.supervised() else leave)
+    loop.add_signal_handler(signal.SIGTERM, server.leave)
+    loop.add_signal_handler(signal.SIGINT, (lambda: None) if pulse.supervised() else server.leave)
     heart = loop.create_task(_keep_beating(presence))
     await server.serve([listening])
     heart.cancel()

@@ -14,7 +14,7 @@ from scheduling.engine.chains import give_up_waiting
 from scheduling.engine.chores import RETRY_SECONDS, Chore, Pass
 from scheduling.engine.clock_steps import ClockSteps
 from scheduling.engine.follower import following
-from scheduling.engine.notice import notice
+from scheduling.engine.notice import Noticer
 from scheduling.engine.openings import open_windows
 from scheduling.engine.outlook import Outlook, outlook
 from scheduling.engine.plan import BATCH, plan
@@ -29,7 +29,7 @@ from scheduling.models.agents import HEARTBEAT
 POLL_SECONDS = 5.0
 # Busy agents announce runs all the time; turns on their account are at least this far apart.
 THROTTLE_SECONDS = 0.05
-FIRST_BATCH = 250
+FIRST_BATCH = 125
 FIRST_PRUNE_SECONDS = 60.0
 PRUNE_SECONDS = 3_600.0
 # Longer than a writer that waits for SQLite's lock sleeps between two tries.
@@ -74,7 +74,7 @@ class Scheduler:
         # Searching a long history is slow, and no due time may wait for it.
         pruning = Chore("prune", prune, every=PRUNE_SECONDS, breather=PRUNE_BREATHER_SECONDS)
         pruning.postpone(FIRST_PRUNE_SECONDS)
-        noticing = following(Pass("notice", notice), Listener([Topic.RUNS]))
+        noticing = following(Pass("notice", Noticer().turn), Listener([Topic.RUNS]))
         calling = beacon.calling(settings.ROTA_HEARTBEAT_URL, self.is_working)
         with self._listener, pruning.in_background(), noticing, calling:
             while not self._stopping:

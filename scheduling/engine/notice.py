@@ -1,22 +1,25 @@
 """The notice pass: hands each ended run to the reactions, once, however it came to end."""
 
 import logging
+import time
 from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import QuerySet
 
+from scheduling import clock
 from scheduling.engine import sql
 from scheduling.engine.alerts.output import mail_output
 from scheduling.engine.alerts.reaction import alert
 from scheduling.engine.chains import start_followers
-from scheduling.engine.compiled import any_of
+from scheduling.engine.compiled import Compiled, any_of
 from scheduling.engine.endings import Ending, Reaction
 from scheduling.engine.tallies import tally
 from scheduling.models import Run
 
 BATCH = 500
+_RUSH, _GIVE_WAY_SECONDS = 100, 1.0
 
 logger = logging.getLogger("rota.scheduler")
 
@@ -34,6 +37,9 @@ def _unnoticed() -> QuerySet[Run]:
 
 
 _any_unnoticed = any_of(lambda _: _unnoticed())
+_is_rush = Compiled(
+    lambda _: Run.objects.filter(ready_at__isnull=False).values_list("pk")[_RUSH : _RUSH + 1]
+)
 
 
 def notice(now: datetime) -> bool:
@@ -51,6 +57,22 @@ def notice(now: datetime) -> bool:
                     first = next(iter(faults.values()))
                     logger.error(message, react.__name__, list(faults), exc_info=first)
     return len(endings) == BATCH
+
+
+class Noticer:
+    """While many runs wait for a slot, starting them comes first, and full batches cost less."""
+
+    def __init__(self) -> None:
+        self._is_behind = False
+
+    def turn(self, now: datetime) -> bool:
+        if not self._is_behind and _any_unnoticed():
+            latest = time.monotonic() + _GIVE_WAY_SECONDS
+            while _is_rush() and time.monotonic() < latest:
+                time.sleep(_GIVE_WAY_SECONDS / 4)
+                now = clock.now()
+        self._is_behind = notice(now)
+        return self._is_behind
 
 
 def _offer(react: Reaction, endings: Sequence[Ending], now: datetime) -> dict[int, Exception]:

@@ -7,10 +7,13 @@ from django.core.management.base import CommandError
 from console.demo import story
 from console.demo.folder import add_folder
 from console.management.commands import serve
+from console.service.supervisor import supervise
 
 
 class Command(serve.Command):
     help = "Serves a made-up installation, in a data folder of its own. Its jobs really run."
+    # This program has yet to remove a temporary folder.
+    supervise = staticmethod(supervise)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)

@@ -7,13 +7,14 @@ from django.db import connections
 from agents.running import add_capacity
 from agents.users import add_allowed_users
 from console.service.address import add_address, listen, served_url, welcome
-from console.service.supervisor import Supervisor, Ward
+from console.service.supervisor import supervise_afresh
 from scheduling.management.base import RotaCommand
 
 
 class Command(RotaCommand):
     help = "Runs the whole product: the console, a scheduler and the built-in agent."
     creates_database = True
+    supervise = staticmethod(supervise_afresh)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address(parser)
@@ -28,13 +29,11 @@ class Command(RotaCommand):
         with listen(host, port) as listening:
             os.environ["ROTA_SERVED_URL"] = served_url(host, listening)
             self.prepare(os.environ["ROTA_SERVED_URL"])
-            descriptor = listening.fileno()
-            supervisor = Supervisor(
-                Ward(["web", "--host", host, "--descriptor", str(descriptor)], [descriptor]),
-                Ward(["scheduler"]),
-                Ward(["agent", "--capacity", str(capacity), *(f"--allow-user={u}" for u in users)]),
-            )
             self.stdout.write(welcome(host, listening))
             self.stdout.flush()
             connections.close_all()
-            supervisor.run()
+            self.supervise(
+                ["web", "--host", host, "--descriptor", str(listening.fileno())],
+                listening.fileno(),
+                ["agent", "--capacity", str(capacity), *(f"--allow-user={u}" for u in users)],
+            )
