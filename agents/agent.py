@@ -184,7 +184,7 @@ class Agent:
             await attempt.run()
         finally:
             del self._tasks[attempt]
-            if len(self._tasks) <= self._capacity * float(os.environ.get("FRAC", 0)):
+            if not self._tasks:
                 self._lull.set()
 
     async def _rest(self) -> None:

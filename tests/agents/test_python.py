@@ -16,6 +16,11 @@ def test_arguments_keep_their_types_and_values_stay_text(bench, module):
     assert run.log == f"{[(1, '2', AWKWARD), {'n': [5, 'n=5', '${N}']}, AWKWARD]}\n"
 
 
+def test_a_worker_loads_none_of_the_definitions_code(bench, module):
+    source = "import sys\ndef main(): print({'pydantic', 'scheduling'} & set(sys.modules))"
+    assert bench.run(module(source)).log == "set()\n"
+
+
 def test_a_returned_mapping_is_handed_on(bench, module):
     run = bench.run(module("async def main(): return {'N': 1, 'OK': True, 'NO': None, 'L': [1]}"))
     assert run.steps[0].outputs == {"N": "1", "OK": "true", "L": "[1]"}
