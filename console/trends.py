@@ -69,15 +69,22 @@ def charts_of(job: Job) -> Charts | None:
         [r.started_at - r.due_at for r in group if r.started_at and r.origin not in AFTER_THE_FACT]
         for group in groups
     ]
-    charts = [_spans("Duration", groups, took), _spans("Lateness", groups, late), _success(groups)]
+    charts = [
+        _spans("Duration", groups, took, timedelta(milliseconds=1)),
+        # Or a job that is always on time would fill its chart.
+        _spans("Lateness", groups, late, timedelta(seconds=10)),
+        _success(groups),
+    ]
     return Charts(len(runs), size, len(groups), _began(runs[0]), _began(runs[-1]), charts)
 
 
-def _spans(title: str, groups: _Groups, spans: Sequence[Sequence[timedelta]]) -> Chart:
+def _spans(
+    title: str, groups: _Groups, spans: Sequence[Sequence[timedelta]], least_top: timedelta
+) -> Chart:
     """Each bar is the longest of its runs, so that one slow run is not averaged away."""
     if not (every := [each for group in spans for each in group]):
         return Chart(title, "nothing to measure", "", [])
-    top, bars = max(*every, timedelta(milliseconds=1)), []
+    top, bars = max(*every, least_top), []
     for place, (group, own) in enumerate(zip(groups, spans, strict=True)):
         if own:
             height = max(_LEAST_HEIGHT, round(100 * max(own) / top))

@@ -18,6 +18,8 @@ from scheduling.timeline.rows import Row
 
 # Beyond this many of a kind in a row, bars are drawn as one shape, without links.
 _MOST_LINKED = 40
+# In thousandths of the axis. Hatching would hide a narrower bar.
+_LEAST_HATCHED = 15
 _LABELS = {**dict(RunState.choices), "planned": "Planned", "paused": "Covered by a pause"}
 # Later ones are drawn on top, so that a thousand successes do not hide a failure.
 _TONES = ("paused", "planned", "quiet", "good", "busy", "warn", "bad")
@@ -30,6 +32,8 @@ class Shape(NamedTuple):
     path: str
     title: str
     url: str = ""
+    # Many runs that merge into one bar, which must not look like one long run.
+    is_hatched: bool = False
 
 
 class Track(NamedTuple):
@@ -54,7 +58,8 @@ def track_of(row: Row, axis: TimeAxis) -> Track:
             shapes.append(Shape(tone, "".join(paths), title))
         else:
             for bar, path in zip(bars, paths, strict=True):
-                shapes.append(Shape(tone, path, _title(bar), _url(bar, why)))
+                is_hatched = bar.count > 2 and axis.x(bar.end) - axis.x(bar.start) > _LEAST_HATCHED
+                shapes.append(Shape(tone, path, _title(bar), _url(bar, why), is_hatched))
     shapes.sort(key=lambda shape: _TONES.index(shape.tone))
     parts = [f"{count:,} {_LABELS[kind].lower()}" for kind, count in counts.items()]
     summary = ", ".join(parts) or "Nothing in this span"

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from django.contrib.auth.models import Group
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
+from django.utils.text import capfirst
 
 from console.lists import Empty, Listing
 from console.pages.headings import DEFINITIONS_AND_RUNS, page_of
@@ -14,7 +16,7 @@ from console.pages.sections import project_tabs
 from console.tables import audit
 from console.templatetags.access import own_tabs
 from scheduling.audit import differences, history_of
-from scheduling.models import AuditEntry, Project
+from scheduling.models import AgentGroup, AuditEntry, Environment, Project, Queue, User
 from scheduling.models.projects import ProjectPart
 
 _EMPTY = Empty(
@@ -22,6 +24,13 @@ _EMPTY = Empty(
     "Nothing has changed yet",
     "Every change, toggle, deployment and run by hand is listed here.",
 )
+_LISTED_IN: dict[type[Model], tuple[str, str]] = {
+    Queue: ("Queues", "queues"),
+    Environment: ("Environments", "environments"),
+    AgentGroup: ("Agent groups", "agent-groups"),
+    User: ("Users", "users"),
+    Group: ("Groups", "user-groups"),
+}
 
 
 def index(request: HttpRequest) -> HttpResponse:
@@ -33,6 +42,9 @@ def of_thing(request: HttpRequest, kind: type[Model], pk: int) -> HttpResponse:
     page: dict[str, Any] = {"title": str(thing), "tabs": own_tabs(thing)}
     if isinstance(thing, Project | ProjectPart):
         page = page_of(thing) | page
+    else:
+        label, route = _LISTED_IN[kind]
+        page["crumbs"] = [(label, reverse(route))]
     if isinstance(thing, Project):
         page["tabs"] = project_tabs(thing)
     return _list(request, history_of(thing), page, own_project="thing" in page)
@@ -40,8 +52,9 @@ def of_thing(request: HttpRequest, kind: type[Model], pk: int) -> HttpResponse:
 
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(actor(request).visible(AuditEntry.objects.all()), pk=pk)
+    kind = "" if entry.target_kind == "release" else f"{entry.target_kind} "  # its name says so
     context = {
-        "title": f"{entry.target_kind.capitalize()} {entry.target_name}: {entry.action}",
+        "title": capfirst(f"{kind}{entry.target_name}: {entry.action}"),
         "crumbs": [("Audit", reverse("audit"))],
         "entry": entry,
         "target_url": audit.url_of_target(entry),
@@ -60,4 +73,4 @@ def _list(
     table, filters = audit.AuditTable, audit.AuditFilters
     listing = Listing(request, audit.rows(entries), table, filters, _EMPTY, without=without)
     context = page | {"topics": DEFINITIONS_AND_RUNS, "additions": {}, "listing": listing}
-    return render(request, "lists/page.html", context)
+    return render(request, "audit/changes.html" if own_project else "lists/page.html", context)

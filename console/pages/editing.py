@@ -86,7 +86,7 @@ def edit(
 
 
 def adjust(
-    request: HttpRequest, current: S, save: Callable[[S], None], *, back: str, **page: str
+    request: HttpRequest, current: S, save: Callable[[S], None], *, back: str, **page: Any
 ) -> HttpResponse:
     """A short form of plain fields, for what is not a definition."""
     form = SpecForm(type(current))

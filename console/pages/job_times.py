@@ -69,7 +69,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
         return editing.Done(f"{'Moved' if to else 'Skipped'} one time of “{job}”.", back)
 
     page = {
-        "title": f"Move the run of {local:%Y-%m-%d %H:%M}",
+        "title": f"Move the run of {local:%a} {local.day} {local:%b %H:%M}",
         "description": f"Times are in {local.tzinfo}. The run keeps its business date.",
         "crumbs": [*crumbs_to(job), ("Coming times", back)],
     }

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from console.lists import Empty, Listing
 from console.pages import editing
+from console.pages.headings import Crumbs
 from console.pages.requests import actor
 from console.tables import queues
 from scheduling import clock
@@ -53,7 +54,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "title": queue.name,
         "description": f"{place} · {queue.width} at a time",
-        "crumbs": [("Queues", reverse("queues"))],
+        "crumbs": _crumbs(),
         "topics": _TOPICS,
         "queue": queue,
         "runs": [shown[run.id] for run in in_turn if run.id in shown],
@@ -70,6 +71,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         lambda wish: set_width(queue, wish, by=actor(request)),
         title=f"Width of “{queue}”",
         description="Narrowing it stops no run that has a place.",
+        crumbs=[*_crumbs(), (queue.name, reverse("queue", args=[pk]))],
         back=reverse("queue", args=[pk]),
     )
 
@@ -82,8 +84,13 @@ def reserve(request: HttpRequest, pk: int) -> HttpResponse:
         lambda wish: set_reserve(group, wish, by=actor(request)),
         title=f"Slots of “{group}”",
         description="However many are kept back, one slot stays open to other work.",
+        crumbs=_crumbs(),
         back=reverse("queues"),
     )
+
+
+def _crumbs() -> Crumbs:
+    return [("Queues", reverse("queues"))]
 
 
 def _front_of(runs: QuerySet[Run]) -> dict[str, object]:

@@ -23,7 +23,7 @@ def index(request: HttpRequest) -> HttpResponse:
     context = {
         "title": "API tokens and feeds",
         "description": "Each lets a program act as you, and never gives it more than you have.",
-        "crumbs": [("Account", reverse("account"))],
+        "crumbs": [("Your account", reverse("account"))],
         "topics": "definitions",
         "now": clock.now(),
         "tokens": [(t, [names[pk] for pk in t.only_projects or () if pk in names]) for t in own],

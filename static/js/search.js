@@ -1,5 +1,5 @@
 // Ctrl-K opens the search. The arrow keys move through its hits, and Enter opens one.
-import { on } from "./events.js";
+import { on, stepThrough } from "./events.js";
 
 const dialog = document.getElementById("search");
 const input = dialog.querySelector("input");
@@ -23,12 +23,8 @@ dialog.addEventListener("click", ({ target }) => target === dialog && dialog.clo
 addEventListener("pagehide", () => dialog.close());
 
 dialog.addEventListener("keydown", (event) => {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (step) {
-    event.preventDefault();
-    const stops = [input, ...dialog.querySelectorAll("a")];
-    stops.at((stops.indexOf(document.activeElement) + step) % stops.length).focus();
-  } else if (event.target.matches("a") && (event.key.length === 1 || event.key === "Backspace")) {
+  if (stepThrough([input, ...dialog.querySelectorAll("a")], event)) return;
+  if (event.target.matches("a") && (event.key.length === 1 || event.key === "Backspace")) {
     input.focus();
   }
 });

@@ -1,5 +1,5 @@
 // Row checkboxes, the box that checks them all, and the buttons that act on them.
-import { on } from "./events.js";
+import { on, stepThrough } from "./events.js";
 
 const boxes = () => [...document.querySelectorAll("[data-select-row]")];
 
@@ -32,5 +32,12 @@ function selectAll(checked) {
 on("change", "[data-select-all]", ({ checked }) => selectAll(checked));
 on("change", "[data-select-matching]", () => selectAll(true));
 on("change", "[data-select-row]", summarise);
+// By Tab, the next box is a whole row away, and the buttons may be a whole page away.
+on("keydown", "[data-select-row], [data-select-all]", (_, event) => {
+  if (stepThrough([...document.querySelectorAll("[data-select-all]"), ...boxes()], event)) return;
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  document.querySelector("[data-selection]:not([hidden]) :is(input, button)")?.focus();
+});
 on("htmx:afterSwap", "main", summarise);
 addEventListener("pageshow", summarise);

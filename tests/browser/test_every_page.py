@@ -1,19 +1,24 @@
 """One page of each route, as axe and a phone see it."""
 
+import re
+from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import URLPattern, get_resolver, reverse
 from playwright.sync_api import expect
 
+from tests.agents.test_email import inbox  # noqa: F401
 from tests.browser.crawl import crawl, route_of
-from tests.browser.steps import press
+from tests.browser.inspection import DESKTOP, faults_of
+from tests.browser.steps import follow, press
+from tests.sign_in.conftest import PASSWORD, app_code
+from tests.support.service import eventually
 
 pytestmark = pytest.mark.one_database
 
 PROJECTS = Path(__file__).parents[2] / "console/demo/projects"
-DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
 # A form or a key leads to these, and no link.
 UNLINKED = ["/search/?q=load"]
 EXEMPT = {
@@ -21,62 +26,44 @@ EXEMPT = {
     "a download": "run-download project-export",
     "only a redirect": "sign-in-sso sign-in-sso-return project-deployments",
     "the page of `task`, as its form posts to it": "task-comment",
-    "needs a second release, and is the review of `promote`": "roll-back",
     "the same address as `project`": "project-operations",
-    "needs a broker, and is the form of `fleet-new`": "fleet-edit",
-    "needs a second factor, and is a form like `account-password`": (
-        "account-factor-codes account-factor-remove"
-    ),
-    "needs a second factor or mail, and is a form like `sign-in`": (
-        "sign-in-code password-forgotten password-reset"
-    ),
-    "is gone once somebody is signed in, and is a form like `sign-in`": "setup",
 }
-# What a theme or a width can change. The other rules read the markup, which stays the same.
-RULES_OF_LOOKS = [
-    "color-contrast",
-    "link-in-text-block",
-    "scrollable-region-focusable",
-    "button-name",
-    "link-name",
-]
-_SERIOUS = """async ([context, options]) => {
-    const { violations } = await axe.run(context, { ...options, resultTypes: ["violations"] });
-    return violations
-        .filter(({ impact }) => ["serious", "critical"].includes(impact))
-        .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-}"""
-_OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
 @pytest.fixture
-def service(idle_service, tmp_path):
-    return idle_service.start("--days", "2", "--folder", tmp_path / "demo", command="demo")
+def service(idle_service, tmp_path, inbox):  # noqa: F811
+    """The demo's data under `rota serve`, since `rota demo` takes no mail server."""
+    idle_service.start("--days", "2", "--folder", tmp_path / "demo", command="demo").stop()
+    own = {"ROTA_HOME": str(tmp_path / "demo"), "ROTA_EMAIL_URL": inbox.grants["mail_url"]}
+    idle_service.environment |= own
+    return idle_service.start()
 
 
-def faults_of(page, *, with_sidebar=False):
-    """In the light theme on a desktop, then in the dark one on a phone, without loading again."""
-    page.evaluate(Axe().axe_script)
-    context = {"exclude": [] if with_sidebar else [".sidebar"]}
-    for size, theme, options in (
-        (DESKTOP, "light", {}),
-        (PHONE, "dark", {"runOnly": RULES_OF_LOOKS}),
-    ):
-        page.set_viewport_size(size)
-        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
-        faults = page.evaluate(_SERIOUS, [context, options])
-        if overflow := page.evaluate(_OVERFLOW):
-            faults.append(f"scrolls sideways by {overflow}px")
-        yield from (f"{page.url} ({theme}, {size['width']}px): {fault}" for fault in faults)
+@pytest.fixture
+def faults_of_setup(browser, service):
+    """The page is gone once there is an administrator."""
+    with browser.new_page() as page:
+        page.goto(service.setup_link)
+        assert route_of(page.url) == "setup"
+        return list(faults_of(page))
+
+
+def send(page, **typed):
+    for name, text in typed.items():
+        page.locator(f"[name={name}]").fill(text)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
 
 
 def add_what_the_demo_lacks(page, service):
-    channel = {"Name": "on-call", "Apprise URL": service.url.replace("http", "json")}
-    for route, fields in ("channel-new", channel), ("user-group-new", {"Name": "night shift"}):
+    for route, typed in {
+        "channel-new": {"name": "on-call", "url": service.url.replace("http", "json")},
+        "user-group-new": {"name": "night shift"},
+        # No job uses it, so its broker is never called.
+        "fleet-new": {"name": "fleet", "broker": service.url.replace("http", "redis")},
+    }.items():
         page.goto(reverse(route))
-        for label, value in fields.items():
-            page.get_by_label(label, exact=True).fill(value)
-        page.keyboard.press("Enter")
+        send(page, **typed)
         expect(page.locator(".toast")).to_be_visible()
 
 
@@ -107,30 +94,71 @@ def open_what_has_no_address(page, service):
     yield
 
 
+def review_a_rollback(page):
+    page.goto("/")
+    page.locator("#undeployed").get_by_role("link", name="Review").click()
+    press(page, "Deploy all")
+    with page.expect_navigation(url="**/1/"):
+        follow(page, "Roll back to release 1")
+    yield
+
+
+def secure_the_account_and_come_back(page, inbox):  # noqa: F811
+    """Yields on each page of the second factor, of a forgotten password and of signing in."""
+    page.goto(reverse("users"))
+    follow(page, "ada")
+    follow(page, "Edit")
+    send(page, email="ada@example.com")
+    page.goto(reverse("account-factor"))
+    code = app_code(page.locator("#key").inner_text(), datetime.now(UTC))
+    send(page, password=PASSWORD, code=code)
+    expect(page.locator("#codes")).to_be_visible()
+    yield
+    for route in "account-factor-codes", "account-factor-remove":
+        page.goto(reverse(route))
+        yield
+    press(page, "Menu")
+    with page.expect_navigation():
+        press(page, "Sign out")
+    yield
+    send(page, username="ada", password=PASSWORD)
+    yield
+    page.goto(reverse("password-forgotten"))
+    yield
+    send(page, email="ada@example.com")
+    yield
+    letter = eventually(lambda: inbox)[0][1].get_content()
+    page.goto(re.search(r"http://\S+", letter)[0])
+    expect(page.get_by_role("button", name="Set password")).to_be_visible()
+    yield
+
+
 def takes_only_posts(page, pattern):
     keys = dict.fromkeys(pattern.pattern.converters, 1)
     return page.request.get(reverse(pattern.name, kwargs=keys)).status == 405
 
 
-@pytest.mark.timeout(900)
-def test_no_page_has_a_serious_violation_or_scrolls_sideways(page, service):
+@pytest.mark.timeout(600)
+def test_no_page_has_a_serious_violation_or_scrolls_sideways(
+    faults_of_setup,
+    page,
+    service,
+    inbox,  # noqa: F811
+):
     add_what_the_demo_lacks(page, service)
     exempt = " ".join(EXEMPT.values()).split()
-    seen, faults = {"sign-in", *exempt}, []
+    seen, faults = {"setup", *exempt}, faults_of_setup
     for _ in open_what_has_no_address(page, service):
         faults += faults_of(page)
-    for route in crawl(page, "/", *UNLINKED, but=seen):
+    page.goto("/")
+    for route in crawl(page, "/", *UNLINKED, but={"sign-in", *seen}):
         seen.add(route)
-        faults += faults_of(page, with_sidebar=route == "home")
-
+        faults += faults_of(page, with_frame=route == "home")
     patterns = [each for each in get_resolver().url_patterns if isinstance(each, URLPattern)]
     assert set(exempt) <= {each.name for each in patterns}
-    unseen = [each for each in patterns if each.name not in seen]
-    faults += [f"no link leads to {p.name}" for p in unseen if not takes_only_posts(page, p)]
-
-    press(page, "Menu")
-    press(page, "Sign out")
-    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
-    assert route_of(page.url) == "sign-in"
-    faults += faults_of(page)
+    unlinked = [p.name for p in patterns if p.name not in seen and not takes_only_posts(page, p)]
+    for _ in chain(review_a_rollback(page), secure_the_account_and_come_back(page, inbox)):
+        seen.add(route_of(page.url))
+        faults += faults_of(page)
+    faults += [f"nothing leads to {route}" for route in unlinked if route not in seen]
     assert not faults, "\n".join(faults)

@@ -29,3 +29,20 @@ def test_the_first_run_appears_streams_and_ends_without_a_reload(page, tmp_path)
     follow(page, "#1")
     expect(page.locator("#steps")).to_contain_text("Exit code 0")
     expect(page.locator("#banner")).to_be_empty()
+
+
+def test_a_form_shows_that_it_is_being_posted_and_a_double_click_posts_it_once(page):
+    posts = []
+
+    def answer_nothing(route):
+        """With this answer the browser stays on the page, as it does while it waits."""
+        posts.append(route.request.method)
+        route.fulfill(status=204)
+
+    page.goto("/projects/new/")
+    page.route("**/projects/new/", answer_nothing)
+    button = page.get_by_role("button", name="Create project")
+    button.dblclick(delay=100)
+    expect(button).to_have_attribute("aria-busy", "true")
+    expect(page.locator("html")).to_have_css("cursor", "progress")
+    assert posts == ["POST"]
