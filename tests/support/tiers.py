@@ -2,7 +2,6 @@
 
 LONG = (
     "tests/api/test_generated.py::test_no_generated_request_meets_a_fault[many]",
-    "tests/browser/test_every_page.py",
     "tests/limits/test_growth.py",
     "tests/simulation/test_promises.py::test_the_simulation_catches_a_missing_guard",
 )
