@@ -51,7 +51,7 @@ def each(values: Collection[int] | Collection[str]) -> Any:
     """For `field__in=`, clear of SQLite's limit on parameters, and of quoting thousands."""
     if connection.vendor == "sqlite" and len(values) > 100:
         return RawSQL("SELECT value FROM json_each(%s)", [_json(list(values))])
-    if len(values) > 1_000 and isinstance(next(iter(values)), int):
+    if len(values) > 1_000 and all(isinstance(value, int) for value in values):
         return RawSQL(_ids(values), [])
     return list(values)
 
