@@ -61,7 +61,7 @@ def test_the_tab_shows_a_diff_as_text_and_deploys_it(visitor, job, url):
     assert {"+ command: echo <b>new</b>", "+ expression: 5 * * * *"} < set(added)
     assert "− command: echo hello" in removed
     page = visitor.save(url, ALL)
-    assert "Deployed 1 operation and 1 job ada," in page.text_of("release-2")
+    assert "Deployed 1 operation and 1 job By ada" in page.text_of("release-2")
     assert page.find("review") is None
 
 
