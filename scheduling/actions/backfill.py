@@ -68,9 +68,11 @@ def propose(job: Job, wish: Backfill, now: datetime) -> Proposal:
     runs = job.runs.filter(
         Q(due_at__range=(start, last)) | Q(due_at__in=changes.values("moved_to"))
     )
-    live = set(runs.filter(state__in=LIVE_STATES).values_list("due_at", flat=True))
-    done = runs.none() if wish.include_succeeded else runs.filter(state=RunState.SUCCEEDED)
-    succeeded = set(done.values_list("due_at", flat=True))
+    # Sorted out here: asked for a state, SQLite would read every job's runs in that state.
+    states = list(runs.values_list("due_at", "state"))
+    live = {due for due, state in states if state in LIVE_STATES}
+    done = () if wish.include_succeeded else (RunState.SUCCEEDED,)
+    succeeded = {due for due, state in states if state in done}
     windowed = proposal.model.revision.spec.data_window
     previous = timing.latest_until(start - _LOOK_BACK, start - TICK) or start
     for due in takewhile(last.__ge__, timing.times(start - TICK)):
