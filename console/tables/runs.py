@@ -13,6 +13,7 @@ from console.pages.requests import actor, number
 from console.tables.common import environment_cell, environment_filter, project_filter
 from scheduling.models import Job, Operation, Run, RunState
 from scheduling.models.projects import ProjectPart
+from scheduling.models.runs import RunQuerySet
 
 # With more to choose from, a menu holds only what is chosen, and the search finds the rest.
 LONGEST_MENU = 300
@@ -89,10 +90,13 @@ class RunFilters(Filters):
     operation = _PartFilter(Operation)
     job = _PartFilter(Job)
     state = django_filters.ChoiceFilter(
-        label="State", empty_label="Any state", choices=RunState.choices
+        label="State", empty_label="Any state", choices=RunState.choices, method="by_state"
     )
     since = DayFilter("due_at", label="From")
     until = DayFilter("due_at", label="To", last=True)
+
+    def by_state(self, runs: RunQuerySet, _: str, state: str) -> RunQuerySet:
+        return runs.in_state(state)
 
     def search(self, runs: QuerySet[Any], _: str, text: str) -> QuerySet[Any]:
         """By number, or by name through the small tables: no index could serve a text search."""

@@ -56,6 +56,12 @@ AUTOMATIC = (*FROM_SCHEDULE, Origin.CHAINED)
 
 
 class RunQuerySet(models.QuerySet["Run"]):
+    def in_state(self, state: str) -> "RunQuerySet":
+        """Most runs succeed, yet SQLite would prefer the index of states to any other."""
+        if state == RunState.SUCCEEDED:
+            return self.exclude(state__in=[each for each in RunState if each != state])
+        return self.filter(state=state)
+
     def unadmitted(self) -> "RunQuerySet":
         return self.filter(state=RunState.WAITING, admitted=False)
 

@@ -48,7 +48,7 @@ def _chosen(caller: Caller, options: dict[str, Any]) -> QuerySet[Run]:
             find(candidates, name)
             runs = runs.filter(**{f"{link}__in": candidates.filter(name=name)})
     if options["state"]:
-        runs = runs.filter(state=options["state"])
+        runs = runs.in_state(options["state"])
     return runs.filter(**within)
 
 
