@@ -1,4 +1,4 @@
-"""How long a frozen process may keep its locks on PostgreSQL."""
+"""The engine's sessions on PostgreSQL: above all, how long a frozen one may keep its locks."""
 
 import threading
 from collections.abc import Iterator
@@ -12,13 +12,15 @@ from django.db.backends.signals import connection_created
 # The engine's transactions seldom rest for long. Edits get the longer time of the settings.
 _SHORTEN = "SET idle_in_transaction_session_timeout = '3s'; SET tcp_user_timeout = '3s'"
 _RESTORE = "RESET idle_in_transaction_session_timeout; RESET tcp_user_timeout"
+# Statistics know nothing of a burst: going by them, each batch would read every live run.
+_BY_INDEX = "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off"
 
 _is_short_everywhere = False
 _asking = threading.Lock()
 
 
 def shorten_patience(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    _tell(connection, _SHORTEN)
+    _tell(connection, f"{_SHORTEN}; {_BY_INDEX}")
 
 
 def shorten_patience_everywhere() -> None:

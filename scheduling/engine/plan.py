@@ -65,17 +65,21 @@ def read_jobs(jobs: QuerySet[Job]) -> list[DueJob]:
 
 
 def _read_due(now: datetime, jobs: QuerySet[Job] | None, most: int) -> list[DueJob]:
-    rows = _any_due(most)(now) if jobs is None else _columns(_due(jobs, now))[:most]
+    rows = _any_due(most)(now) if jobs is None else _due(jobs, now, most)
     return [DueJob._make(row) for row in rows]
 
 
-def _due(jobs: QuerySet[Job], now: datetime) -> QuerySet[Job]:
-    return jobs.filter(problem="", next_due_at__lte=now).order_by("next_due_at")
+def _due(jobs: QuerySet[Job], now: datetime, most: int) -> QuerySet[Job, Any]:
+    """Chosen before the joins, which PostgreSQL would otherwise make for all that are due."""
+    batch = jobs.filter(problem="", next_due_at__lte=now).order_by("next_due_at")[:most]
+    return _columns(
+        Job.with_deleted.filter(pk__in=batch.values("pk")).order_by("next_due_at", "pk")
+    )
 
 
 @cache
 def _any_due(most: int) -> Compiled:
-    return Compiled(lambda now: _columns(_due(Job.with_deleted.all(), now))[:most])
+    return Compiled(lambda now: _due(Job.with_deleted.all(), now, most))
 
 
 def _columns(jobs: QuerySet[Job]) -> QuerySet[Job, Any]:
