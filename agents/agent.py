@@ -11,16 +11,15 @@ from datetime import timedelta
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from agents.attempt import Attempt
 from agents.folder import Folder
 from agents.links import Dismissed, Link, TryAgain
 from agents.machine import boot_id, host_timezone
 from agents.outbox import Outbox
-from agents.turn import Stop
+from agents.roster import Roster
 from agents.users import usable
 from agents.workshop import Workshop
 from scheduling import pulse
-from scheduling.messages import STOP_GRACE, Exchange, Hello, Orders
+from scheduling.messages import Exchange, Hello
 
 T = TypeVar("T")
 
@@ -31,8 +30,6 @@ _RETRY = 1
 # While there is a backlog, results gather for so long: an exchange costs as much as many runs.
 _GATHER = 0.02
 _SLOW = 1
-# The loop can queue only a few hundred signals, so it must hear of some ends between starts.
-_AT_ONCE = 50
 
 logger = logging.getLogger("rota.agent")
 
@@ -48,9 +45,7 @@ class Agent:
         self._thread = ThreadPoolExecutor(1, "link")
         self._workshop = Workshop(folder, capacity, self._changed, users)
         self._outbox = Outbox(folder)
-        self._attempts: dict[int, Attempt] = {}
-        self._tasks: dict[Attempt, asyncio.Task[None]] = {}
-        self._lull = asyncio.Event()
+        self._roster = Roster(self._workshop)
         self._due = asyncio.Event()
         self._progress_timer: asyncio.TimerHandle | None = None
         self._progress_due = False
@@ -59,7 +54,7 @@ class Agent:
 
     @property
     def running(self) -> int:
-        return len(self._tasks)
+        return self._roster.running
 
     @property
     def leaving(self) -> bool:
@@ -130,70 +125,27 @@ class Agent:
             self._cut_off = False
             self._outbox.delivered(message.reports)
             self._workshop.set_clock(orders.now, asked)
-            self._follow(orders)
+            self._roster.follow(orders)
             if 0 < message.free_slots == len(orders.assignments):
-                await _until(self._lull, _GATHER)
+                await self._roster.await_lull(_GATHER)
         is_settled = self._cut_off or not self._outbox.reports
-        return self._leaving and is_settled and not self._attempts
+        return self._leaving and is_settled and not self._roster
 
     def _keep_results(self) -> None:
-        self._gather(with_progress=False)
+        self._outbox.add(self._roster.take_reports(with_progress=False))
         self._outbox.keep_results()
 
-    def _gather(self, with_progress: bool) -> None:
-        attempts = self._attempts.values()
-        self._outbox.add(a.report() for a in attempts if a.ended or (with_progress and a.has_news))
-        self._attempts = {
-            pk: attempt for pk, attempt in self._attempts.items() if not attempt.ended
-        }
-
     def _message(self) -> Exchange:
-        self._gather(self._progress_due)
+        self._outbox.add(self._roster.take_reports(self._progress_due))
         self._progress_due = False
-        attempts = self._attempts.values()
-        children = [turn.child for a in attempts for turn in a.turns.values() if turn.child]
-        free = 0 if self._leaving else self._capacity - sum(a.needs_a_slot for a in attempts)
-        listings = [turn.listing for a in attempts for turn in a.turns.values() if turn.listing]
-        return Exchange(self._outbox.reports, set(self._attempts), max(free, 0), children, listings)
-
-    def _follow(self, orders: Orders) -> None:
-        for number, assignment in enumerate(orders.assignments):
-            attempt = self._attempts[assignment.attempt_id] = Attempt(assignment, self._workshop)
-            self._tasks[attempt] = self._loop.create_task(self._see_through(attempt, number))
-        for attempt_id in orders.stop.keys() & self._attempts.keys():
-            self._attempts[attempt_id].stop(Stop("cancelled", orders.stop[attempt_id]))
-        for reply in orders.synced:
-            # Its step may have been stopped meanwhile.
-            if waiting := self._attempts[reply.attempt_id].turns.get(reply.step):
-                waiting.listing, waiting.synced = None, reply
-                waiting.replied.set()
-        for news in orders.children:
-            parent = self._attempts[news.attempt_id]
-            turn = parent.turns[news.step]
-            if news.state not in ("waiting", "running") and turn.child_ended:
-                turn.child = None
-                turn.child_ended.set_result(news)
-            elif turn.result.child_run_id is None:
-                turn.result.child_run_id = news.run_id
-                parent.moved_on()
-
-    async def _see_through(self, attempt: Attempt, place_in_batch: int) -> None:
-        try:
-            for _ in range(place_in_batch // _AT_ONCE):
-                await asyncio.sleep(0)
-            await attempt.run()
-        finally:
-            del self._tasks[attempt]
-            if not self._tasks:
-                self._lull.set()
+        return self._roster.message(self._outbox.reports, 0 if self._leaving else self._capacity)
 
     async def _rest(self) -> None:
-        waits_for_children = not all(attempt.needs_a_slot for attempt in self._attempts.values())
         if self._cut_off:
             await asyncio.sleep(_RETRY)
         elif not self._due.is_set():
             timer = self._loop.call_later(
-                _CHILD_POLL if waits_for_children else _POLL, self._polled
+                _CHILD_POLL if self._roster.waits_for_children else _POLL, self._polled
             )
             await self._due.wait()
             timer.cancel()
@@ -216,8 +168,7 @@ class Agent:
         self._loop.call_soon_threadsafe(self._due.set)
 
     def _cancel_all(self) -> None:
-        for attempt in self._attempts.values():
-            attempt.stop(Stop("cancelled", "Cancelled: its agent was shut down."), STOP_GRACE)
+        self._roster.cancel_all("Cancelled: its agent was shut down.")
         self._loop.call_later(1, self._cancel_all)
 
     async def _ask(self, function: Callable[..., T], *args: Any) -> T:
@@ -227,10 +178,3 @@ class Agent:
             pulse.beat()
             self._keep_results()
         return answer.result()
-
-
-async def _until(event: asyncio.Event, seconds: float) -> None:
-    event.clear()
-    timer = asyncio.get_running_loop().call_later(seconds, event.set)
-    await event.wait()
-    timer.cancel()

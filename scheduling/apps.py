@@ -29,7 +29,7 @@ def _create_first_rows(**_: Any) -> None:
     from scheduling.recurrence import rules_version
     from scheduling.specs.job import DEFAULT_ENVIRONMENT
 
-    Organisation.objects.get_or_create(defaults={"rules_version": rules_version})
+    Organisation.objects.get_or_create(defaults={"rules_version": rules_version()})
     group, _created = AgentGroup.objects.get_or_create(
         name=BUILT_IN_GROUP,
         defaults={"timezone": settings.ROTA_HOST_TIMEZONE, "all_projects": True},

@@ -1,14 +1,13 @@
 """The built-in agent's link: it calls the engine itself."""
 
-import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from django.db import Error, connection
 
 from scheduling import clock
-from scheduling.changes import Listener, Topic
+from scheduling.changes import Topic, on_hearing
 from scheduling.engine.exchange import exchange, greet
 from scheduling.engine.presence import Presence
 from scheduling.messages import Exchange, Hello, Orders, Report
@@ -22,10 +21,8 @@ class DatabaseLink:
         self._agent_id = greet(hello, stored, clock.now())
         self._presence.arrive(clock.now(), self._agent_id)
         self._beaten_at = time.monotonic()
-        self._closing = False
-        self._listener = Listener([Topic.WORK]).__enter__()
-        self._thread = threading.Thread(target=self._listen, args=[on_work], daemon=True)
-        self._thread.start()
+        self._listening = ExitStack()
+        self._listening.enter_context(on_hearing(Topic.WORK, on_work))
 
     def exchange(self, message: Exchange) -> Orders:
         try:
@@ -39,15 +36,7 @@ class DatabaseLink:
             raise
 
     def close(self) -> None:
-        self._closing = True
-        self._listener.wake()
-        self._thread.join()
+        self._listening.close()
         with suppress(Error):
             self._presence.leave()
         connection.close()
-
-    def _listen(self, on_work: Callable[[], None]) -> None:
-        while not self._closing:
-            if self._listener.wait(3_600):
-                on_work()
-        self._listener.__exit__()

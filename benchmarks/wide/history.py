@@ -7,7 +7,7 @@ from django.db import connection
 
 from scheduling.messages import LOG_CHUNK, StepResult
 from scheduling.models import Attempt, LogChunk, Run
-from scheduling.models.runs import STEP_RESULTS
+from scheduling.models.attempts import STEP_RESULTS
 
 RUNS_PER_JOB = 100
 APART = timedelta(hours=6)

@@ -1,13 +1,11 @@
 """Tells connected agents that there may be orders. One that waits holds no thread."""
 
 import asyncio
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 from console.link import desk
-from scheduling.changes import Listener, Topic
+from scheduling.changes import Topic, on_hearing
 from scheduling.engine.remote.callers import Refused
 
 # An agent connects again at once, and has its token checked again.
@@ -16,25 +14,15 @@ _LIFETIME = 600
 _waiting: set[asyncio.Event] = set()
 
 
-@contextmanager
-def ringing() -> Iterator[None]:
+def ringing() -> AbstractContextManager[None]:
     """One listener for all of this process's agents."""
-    loop, over = asyncio.get_running_loop(), threading.Event()
+    loop = asyncio.get_running_loop()
 
-    def listen() -> None:
-        while not over.is_set():
-            if listener.wait(3_600) and _waiting:
-                loop.call_soon_threadsafe(_ring)
+    def ring() -> None:
+        if _waiting:
+            loop.call_soon_threadsafe(_ring)
 
-    with Listener([Topic.WORK]) as listener:
-        thread = threading.Thread(target=listen, name="bell", daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            over.set()
-            listener.wake()
-            thread.join()
+    return on_hearing(Topic.WORK, ring)
 
 
 def _ring() -> None:

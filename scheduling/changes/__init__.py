@@ -5,16 +5,18 @@ Only a hint for speed: whoever listens also polls slowly, and reads the facts fr
 
 import os
 import selectors
-from collections.abc import Iterable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Self
 
 from django.db import connection
 
 from scheduling.changes import pipes, postgres
 from scheduling.changes.topics import FOR_BROWSERS, Topic
+from scheduling.threads import beside
 
-__all__ = ["Listener", "Topic", "announce"]
+__all__ = ["Listener", "Topic", "announce", "on_hearing"]
 
 
 def announce(*topics: Topic) -> None:
@@ -61,3 +63,16 @@ class Listener:
         """Ends a `wait`. Safe in another thread or a signal handler."""
         with suppress(OSError):
             os.write(self._waker, b".")
+
+
+@contextmanager
+def on_hearing(topic: Topic, tell: Callable[[], None]) -> Iterator[None]:
+    """Calls `tell` from another thread, for as long as the block lasts."""
+
+    def listen(over: threading.Event) -> None:
+        while not over.is_set():
+            if listener.wait(3_600):
+                tell()
+
+    with Listener([topic]) as listener, beside(topic, listen, listener.wake):
+        yield

@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -13,6 +13,7 @@ from django.db import Error, connection
 from scheduling import clock
 from scheduling.engine import vitals
 from scheduling.engine.patience import full_patience
+from scheduling.threads import beside
 
 RETRY_SECONDS = 1.0
 
@@ -75,20 +76,12 @@ class Chore(Pass):
     def postpone(self, seconds: float) -> None:
         self.due = time.monotonic() + seconds
 
-    @contextmanager
-    def in_background(self) -> Iterator[None]:
+    def in_background(self) -> AbstractContextManager[None]:
         """Keeps its rhythm on a thread of its own, for as long as the block lasts."""
-        over = threading.Event()
 
-        def repeat() -> None:
+        def repeat(over: threading.Event) -> None:
             while not over.wait(self.due - time.monotonic()):
                 self.run_if_due()
             connection.close()
 
-        thread = threading.Thread(target=repeat, name=self.name)
-        thread.start()
-        try:
-            yield
-        finally:
-            over.set()
-            thread.join()
+        return beside(self.name, repeat)

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
+from scheduling.engine.due_jobs import DueJob
 from scheduling.engine.missed import (
     LATE,
     NO_SCHEDULER,
-    POLICIES,
     TICK,
-    Policy,
     Span,
     backwards,
     span_of,
@@ -29,36 +28,6 @@ JUST_DUE = {"state": RunState.WAITING, "reason_code": "due", "reason": "Waiting 
 _ORIGINS: dict[str, Origin] = {
     Cue.Kind.SCHEDULER_START: Origin.STARTUP,
 }
-
-
-class DueJob(NamedTuple):
-    job_id: int
-    version: int
-    next_due_at: datetime
-    last_due_at: datetime | None
-    project_id: int
-    operation_id: int
-    environment_id: int
-    agent_group_id: int
-    pinned_agent_id: int | None
-    on_primary: bool
-    revision_id: int
-    plan_id: int
-    schedule_id: int
-    request: str
-    timing_json: str
-    moves: str
-    operation_deadline: timedelta | None
-    queue: str | None
-    priority: int
-
-    @property
-    def policy(self) -> Policy:
-        return POLICIES[stored(RunRequest, self.request).missed]
-
-    def start_by(self, due: datetime) -> datetime | None:
-        deadline = stored(RunRequest, self.request).starting_deadline or self.operation_deadline
-        return due + deadline if deadline else None
 
 
 @dataclass

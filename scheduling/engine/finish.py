@@ -9,7 +9,7 @@ from scheduling.engine.marks import advance_marks
 from scheduling.engine.retries import RETRIED, Tried, retry_failed
 from scheduling.messages import Report
 from scheduling.models import Attempt, Run, RunState
-from scheduling.models.runs import STEP_RESULTS
+from scheduling.models.attempts import STEP_RESULTS
 
 
 def finish(agent_id: int, reports: Sequence[Report]) -> None:

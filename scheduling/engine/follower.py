@@ -2,25 +2,23 @@
 
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from django.db import connection
 
 from scheduling.changes import Listener
 from scheduling.engine.chores import RETRY_SECONDS, Pass
+from scheduling.threads import beside
 
 POLL_SECONDS = 5.0
 # Changes that come within this time of a turn share the next one.
 GATHER_SECONDS = 0.1
 
 
-@contextmanager
-def following(work: Pass, listener: Listener) -> Iterator[None]:
+def following(work: Pass, listener: Listener) -> AbstractContextManager[None]:
     """For as long as the block lasts. The work returns True when there is more to do."""
-    over = threading.Event()
 
-    def follow() -> None:
+    def follow(over: threading.Event) -> None:
         with listener:
             while not over.is_set():
                 began = time.monotonic()
@@ -31,11 +29,4 @@ def following(work: Pass, listener: Listener) -> Iterator[None]:
                     listener.wait(RETRY_SECONDS if work.failure else POLL_SECONDS)
         connection.close()
 
-    thread = threading.Thread(target=follow, name=work.name)
-    thread.start()
-    try:
-        yield
-    finally:
-        over.set()
-        listener.wake()
-        thread.join()
+    return beside(work.name, follow, listener.wake)

@@ -5,9 +5,9 @@ from datetime import datetime
 from scheduling.engine import sql
 from scheduling.engine.answers import MOST_STEPS
 from scheduling.engine.due import Settlement
+from scheduling.engine.due_jobs import read_jobs
 from scheduling.engine.missed import TICK, Span
 from scheduling.engine.pauses import Pauses
-from scheduling.engine.plan import read_jobs
 from scheduling.models import Job, Run
 
 

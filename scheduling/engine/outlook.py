@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 
 from scheduling.engine.compiled import any_of, least
 from scheduling.engine.cues import spent_copies
+from scheduling.engine.due_jobs import next_due_at
 from scheduling.engine.lanes import IN_LINE
 from scheduling.engine.lines import IN_QUEUE
 from scheduling.engine.openings import next_window_edge
-from scheduling.engine.plan import next_due_at
 from scheduling.models import Pause, Run
 
 

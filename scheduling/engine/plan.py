@@ -2,28 +2,22 @@
 
 from collections import defaultdict
 from datetime import datetime
-from functools import cache
-from typing import Any
 
-from django.db.models import F, FilteredRelation, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import QuerySet
 
 from scheduling import clock
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
-from scheduling.engine.compiled import Compiled, any_of, given_ids, least
-from scheduling.engine.due import DueJob, Settlement, settle, skipped
+from scheduling.engine.compiled import any_of, given_ids
+from scheduling.engine.due import Settlement, settle, skipped
+from scheduling.engine.due_jobs import DueJob, read_due
 from scheduling.engine.pauses import Pauses
-from scheduling.engine.queues import queue_name
 from scheduling.engine.unopposed import admit_unopposed
 from scheduling.engine.unreadable import UNCHANGED, Unreadable
 from scheduling.models import Cue, Job, Origin, Run
 
 BATCH = 1_000
 
-_soonest = least(
-    "next_due_at", lambda _: Job.with_deleted.filter(problem="", next_due_at__isnull=False)
-)
 _has_cues = any_of(lambda _: Cue.objects.filter(job__in=given_ids()))
 
 
@@ -33,7 +27,7 @@ def plan(now: datetime, jobs: QuerySet[Job] | None = None, most: int = BATCH) ->
     The times are worked out before the lock is taken, and written only for jobs that nobody
     has touched meanwhile. The others are still due, and the next pass reads them again.
     """
-    due = _read_due(now, jobs, most)
+    due = read_due(now, jobs, most)
     if not due:
         return 0
     first = due[0].next_due_at
@@ -53,48 +47,6 @@ def plan(now: datetime, jobs: QuerySet[Job] | None = None, most: int = BATCH) ->
             broken.set_aside()
             announce(Topic.RUNS, *([Topic.WORK] if is_work else []))
     return len(due)
-
-
-def next_due_at() -> datetime | None:
-    soonest: datetime | None = _soonest.value()
-    return soonest
-
-
-def read_jobs(jobs: QuerySet[Job]) -> list[DueJob]:
-    return [DueJob._make(row) for row in _columns(jobs)]
-
-
-def _read_due(now: datetime, jobs: QuerySet[Job] | None, most: int) -> list[DueJob]:
-    rows = _any_due(most)(now) if jobs is None else _due(jobs, now, most)
-    return [DueJob._make(row) for row in rows]
-
-
-def _due(jobs: QuerySet[Job], now: datetime, most: int) -> QuerySet[Job, Any]:
-    """Chosen before the joins, which PostgreSQL would otherwise make for all that are due."""
-    batch = jobs.filter(problem="", next_due_at__lte=now).order_by("next_due_at")[:most]
-    return _columns(
-        Job.with_deleted.filter(pk__in=batch.values("pk")).order_by("next_due_at", "pk")
-    )
-
-
-@cache
-def _any_due(most: int) -> Compiled:
-    return Compiled(lambda now: _due(Job.with_deleted.all(), now, most))
-
-
-def _columns(jobs: QuerySet[Job]) -> QuerySet[Job, Any]:
-    """Those of a `DueJob`."""
-    is_here = Q(operation__deployments__environment=F("environment"))
-    return jobs.alias(
-        pin=FilteredRelation("operation__deployments", condition=is_here)
-    ).values_list(
-        *("id", "version", "next_due_at", "last_due_at", "project_id", "operation_id"),
-        *("environment_id", "plan__agent_group_id", "plan__pinned_agent_id", "plan__on_primary"),
-        *("pin__revision_id", "plan_id", "plan__schedule_id", "plan__request"),
-        *("plan__timing_json", "plan__moves", "pin__revision__starting_deadline"),
-        queue_name("pin__revision"),
-        Coalesce("plan__priority", "pin__revision__priority", 0),
-    )
 
 
 def _cues_of(jobs: list[DueJob]) -> dict[int, list[Cue]]:

@@ -14,6 +14,7 @@ from scheduling.installation.errors import Unusable
 from scheduling.models import Organisation
 
 VARIABLE = "ROTA_SECRET_KEY"
+SHORTEST = 32
 
 
 def key_file() -> Path:
@@ -57,6 +58,8 @@ def load(expected: str) -> str:
         raise Unusable(f"The database's secret key is missing. {advice}")
     if not key:
         _write(key_file(), key := generate())
+    if not expected and len(key) < SHORTEST:
+        raise Unusable(f"The secret key in {source()} must have at least {SHORTEST} characters.")
     if expected not in ("", fingerprint_of(key)):
         raise Unusable(f"The secret key in {source()} is not this database's. {advice}")
     settings.SECRET_KEY = key

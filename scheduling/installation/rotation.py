@@ -13,7 +13,6 @@ from scheduling.sealing import PREFIX, Unreadable, reseal
 from scheduling.shapes import Invalid
 
 NEW_VARIABLE = "ROTA_NEW_SECRET_KEY"
-_SHORTEST = 32
 
 
 def rotate_key() -> int:
@@ -41,8 +40,8 @@ def _new_key() -> str:
             advice = f"Give the new one in {NEW_VARIABLE}."
             raise Invalid.at(message=f"The key is in {key.VARIABLE}. {advice}")
         return key.generate()
-    if len(given) < _SHORTEST or given == key.existing():
-        rule = f"must have at least {_SHORTEST} characters, and differ from the present key"
+    if len(given) < key.SHORTEST or given == key.existing():
+        rule = f"must have at least {key.SHORTEST} characters, and differ from the present key"
         raise Invalid.at(message=f"{NEW_VARIABLE} {rule}.")
     return given
 

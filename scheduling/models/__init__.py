@@ -1,6 +1,7 @@
 from scheduling.models.access import Membership, Restriction, Role, Trust
 from scheduling.models.agents import Agent, Process
 from scheduling.models.alerts import Channel, Message, Outlet, Trouble
+from scheduling.models.attempts import Attempt, LogChunk
 from scheduling.models.audit import AuditEntry
 from scheduling.models.chains import Gathering
 from scheduling.models.definition import Definition, Scope
@@ -14,7 +15,7 @@ from scheduling.models.organisation import Organisation, User
 from scheduling.models.pauses import Pause
 from scheduling.models.projects import Project
 from scheduling.models.queues import Queue
-from scheduling.models.runs import Attempt, LogChunk, Origin, Run, RunState
+from scheduling.models.runs import Origin, Run, RunState
 from scheduling.models.schedules import Calendar, Schedule
 from scheduling.models.second_factors import RecoveryCode, SecondFactor
 from scheduling.models.tallies import Tally

@@ -3,9 +3,7 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Q
-from pydantic import TypeAdapter
 
-from scheduling.messages import StepResult
 from scheduling.models.agents import Agent
 from scheduling.models.environments import Environment
 from scheduling.models.groups import AgentGroup
@@ -17,11 +15,9 @@ from scheduling.shapes import stored
 from scheduling.specs import RunRequest
 from scheduling.specs.inputs import Inputs
 
-STEP_RESULTS = TypeAdapter(list[StepResult])
-
 # History is written in bulk and points only at rows that are never removed first, so it
 # does without the cost of foreign-key checks, and has just the indexes that it declares.
-_LINK: dict[str, Any] = {"db_constraint": False, "db_index": False}
+LINK: dict[str, Any] = {"db_constraint": False, "db_index": False}
 
 
 class RunState(models.TextChoices):
@@ -67,16 +63,16 @@ class RunQuerySet(models.QuerySet["Run"]):
 
 
 class Run(models.Model):
-    project = models.ForeignKey(Project, models.DO_NOTHING, "runs", **_LINK)
-    operation = models.ForeignKey(Operation, models.DO_NOTHING, "runs", **_LINK)
-    environment = models.ForeignKey(Environment, models.DO_NOTHING, "runs", **_LINK)
-    revision = models.ForeignKey(Revision, models.DO_NOTHING, "+", **_LINK)
-    agent_group = models.ForeignKey(AgentGroup, models.DO_NOTHING, "+", **_LINK)
+    project = models.ForeignKey(Project, models.DO_NOTHING, "runs", **LINK)
+    operation = models.ForeignKey(Operation, models.DO_NOTHING, "runs", **LINK)
+    environment = models.ForeignKey(Environment, models.DO_NOTHING, "runs", **LINK)
+    revision = models.ForeignKey(Revision, models.DO_NOTHING, "+", **LINK)
+    agent_group = models.ForeignKey(AgentGroup, models.DO_NOTHING, "+", **LINK)
     # Within its group: the one agent that may take it, or whether only the primary may.
-    pinned_agent = models.ForeignKey(Agent, models.DO_NOTHING, "+", null=True, **_LINK)
+    pinned_agent = models.ForeignKey(Agent, models.DO_NOTHING, "+", null=True, **LINK)
     on_primary = models.BooleanField(default=False)
-    job = models.ForeignKey(Job, models.DO_NOTHING, "runs", null=True, **_LINK)
-    plan = models.ForeignKey(Plan, models.DO_NOTHING, "+", null=True, **_LINK)
+    job = models.ForeignKey(Job, models.DO_NOTHING, "runs", null=True, **LINK)
+    plan = models.ForeignKey(Plan, models.DO_NOTHING, "+", null=True, **LINK)
 
     origin = models.CharField(max_length=10, choices=Origin)
     requested_by = models.CharField(max_length=200, default="")
@@ -93,11 +89,11 @@ class Run(models.Model):
     copy = models.PositiveSmallIntegerField(default=0)
 
     # For a chained run: the one whose ending started it.
-    follows = models.ForeignKey("Run", models.DO_NOTHING, "+", null=True, **_LINK)
-    restart_of = models.ForeignKey("Run", models.DO_NOTHING, "+", null=True, **_LINK)
+    follows = models.ForeignKey("Run", models.DO_NOTHING, "+", null=True, **LINK)
+    restart_of = models.ForeignKey("Run", models.DO_NOTHING, "+", null=True, **LINK)
     # For a child: the step that asked for it, and the ids of the operations that it is inside.
-    parent = models.ForeignKey("Run", models.DO_NOTHING, "children", null=True, **_LINK)
-    parent_attempt = models.ForeignKey("Attempt", models.DO_NOTHING, "+", null=True, **_LINK)
+    parent = models.ForeignKey("Run", models.DO_NOTHING, "children", null=True, **LINK)
+    parent_attempt = models.ForeignKey("Attempt", models.DO_NOTHING, "+", null=True, **LINK)
     parent_step = models.PositiveSmallIntegerField(null=True)
     lineage = models.TextField(default="")
 
@@ -116,7 +112,7 @@ class Run(models.Model):
     # Set only while an agent may claim the run; agents take the earliest first.
     ready_at = models.DateTimeField(null=True)
     # Set when admission first sees the run, and kept.
-    queue = models.ForeignKey(Queue, models.DO_NOTHING, "runs", null=True, **_LINK)
+    queue = models.ForeignKey(Queue, models.DO_NOTHING, "runs", null=True, **LINK)
     priority = models.SmallIntegerField(default=0)
     # When it joined its queue, or goes to the back of it again.
     queued_at = models.DateTimeField(null=True)
@@ -201,41 +197,3 @@ class Run(models.Model):
     @property
     def duration(self) -> timedelta | None:
         return self.finished_at - self.started_at if self.finished_at and self.started_at else None
-
-
-class Attempt(models.Model):
-    run = models.ForeignKey(Run, models.DO_NOTHING, "attempts", **_LINK)
-    number = models.PositiveSmallIntegerField()
-    agent = models.ForeignKey(Agent, models.DO_NOTHING, "attempts", **_LINK)
-    # The agent's process that claimed it. No other is ever handed this attempt.
-    session = models.CharField(max_length=32)
-    state = models.CharField(max_length=10, choices=RunState)
-    started_at = models.DateTimeField()
-    finished_at = models.DateTimeField(null=True)
-    # Why it ended, if another follows. The last one's reason is the run's.
-    reason = models.TextField(db_default="")
-    steps_json = models.TextField(default="[]")
-    log_pruned = models.BooleanField(default=False)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["run", "number"], name="one_attempt")]
-        indexes = [
-            models.Index(fields=["agent"], condition=Q(finished_at=None), name="live_attempts")
-        ]
-
-    @property
-    def steps(self) -> list[StepResult]:
-        return STEP_RESULTS.validate_json(self.steps_json)
-
-
-class LogChunk(models.Model):
-    attempt = models.ForeignKey(Attempt, models.DO_NOTHING, "chunks", **_LINK)
-    # Where the chunk starts in all that the attempt printed, in bytes. A gap was left out.
-    position = models.BigIntegerField()
-    step = models.PositiveSmallIntegerField()
-    at = models.DateTimeField(db_index=True)
-    # Whole UTF-8 characters, as bytes because PostgreSQL's text cannot hold NUL.
-    data = models.BinaryField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["attempt", "position"], name="one_chunk")]

@@ -54,6 +54,10 @@ def test_a_folder_that_cannot_be_made_is_one_line(machine, tmp_path):
     assert_refused(machine("cancel", "1", ROTA_HOME=tmp_path / "file" / "home"), "ROTA_HOME")
 
 
+def test_a_new_installation_refuses_a_short_key(machine):
+    assert_refused(machine("upgrade", ROTA_SECRET_KEY="short"), "at least 32 characters")
+
+
 def test_a_wrong_or_missing_key_is_refused_and_never_replaced(machine):
     machine.create()
     key_file = machine.home / "secret.key"

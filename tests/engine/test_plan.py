@@ -5,7 +5,8 @@ import pytest
 from scheduling.actions.jobs import delete_jobs, save_job
 from scheduling.actions.schedules import save_schedule
 from scheduling.engine import plan as plan_pass
-from scheduling.engine.plan import next_due_at, plan
+from scheduling.engine.due_jobs import next_due_at
+from scheduling.engine.plan import plan
 from scheduling.models import Job, Plan, Run
 from scheduling.specs import JobSpec
 from tests.support.factories import ADMIN, make_job, make_operation, schedule_spec, tick

@@ -41,14 +41,14 @@ def together(*actions):
 def test_two_schedulers_that_read_the_same_due_jobs_make_one_run_each(clock, monkeypatch):
     make_jobs(30, make_schedule())
     clock.set("09:00")
-    both_have_read, read_jobs = Barrier(2, timeout=20), plan_pass.read_jobs
+    both_have_read, read_due = Barrier(2, timeout=20), plan_pass.read_due
 
-    def read_and_meet(jobs):
-        if due := read_jobs(jobs):
+    def read_and_meet(*which):
+        if due := read_due(*which):
             both_have_read.wait()
         return due
 
-    monkeypatch.setattr(plan_pass, "read_jobs", read_and_meet)
+    monkeypatch.setattr(plan_pass, "read_due", read_and_meet)
     together(tick, tick)
     assert history(admitted=True) == history() == ["09:00 waiting"] * 30
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from scheduling.engine import lanes, plan, sql
+from scheduling.engine import lanes, plan, sql, unopposed
 from tests.simulation.machine import Simulation
 
 
@@ -30,6 +30,10 @@ def _no_overlap_check(monkeypatch):
     monkeypatch.setattr(lanes.Lane, "enter", lambda *_: None)
 
 
+def _no_look_for_rivals_of_a_new_run(monkeypatch):
+    monkeypatch.setattr(unopposed, "_occupied", lambda **_: [])
+
+
 def _no_check_for_a_stale_reading(monkeypatch):
     monkeypatch.setattr(plan, "UNCHANGED", "true")
 
@@ -50,6 +54,7 @@ def _no_check_that_an_attempt_is_live(monkeypatch):
     ("remove_guard", "complaint"),
     [
         (_no_overlap_check, "two runs overlap"),
+        (_no_look_for_rivals_of_a_new_run, "two runs overlap"),
         (_no_check_for_a_stale_reading, "not due|runs, .* missed|not after the last"),
         (_no_check_that_an_attempt_is_live, "a result was overwritten"),
     ],

@@ -1,50 +1,23 @@
-"""The plain SQL: the engine's lock, statements over many rows, and the agent's hot path.
+"""Statements over many rows.
 
 Rows travel as one JSON parameter, so a statement is the same size for one row or ten thousand.
 """
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from django.db import connection, models, transaction
+from django.db import connection, models
 from django.db.models.expressions import RawSQL
 
-from scheduling.engine.patience import one_thread_at_a_time
 from scheduling.messages import Chunk
-from scheduling.models import Run, Tally
+from scheduling.models import Tally
 
 Row = Mapping[str, Any]
 M = TypeVar("M", bound=models.Model)
-
-_ENGINE_LOCK = 0x726F7461
-_MIGRATION_LOCK = _ENGINE_LOCK + 1
-
-
-@contextmanager
-def engine_lock() -> Iterator[None]:
-    """A transaction that excludes every other plan, admission and edit."""
-    with one_thread_at_a_time(), transaction.atomic():  # on SQLite this takes the write lock
-        if connection.vendor == "postgresql":
-            _execute("SELECT pg_advisory_xact_lock(%s)", _ENGINE_LOCK)
-        yield
-
-
-@contextmanager
-def migration_lock() -> Iterator[None]:
-    """Excludes other machines from migrating. SQLite has none to exclude."""
-    if connection.vendor == "sqlite":
-        yield
-        return
-    _execute("SELECT pg_advisory_lock(%s)", _MIGRATION_LOCK)
-    try:
-        yield
-    finally:
-        _execute("SELECT pg_advisory_unlock(%s)", _MIGRATION_LOCK)
 
 
 def each(values: Collection[int] | Collection[str]) -> Any:
@@ -52,7 +25,7 @@ def each(values: Collection[int] | Collection[str]) -> Any:
     if connection.vendor == "sqlite" and len(values) > 100:
         return RawSQL("SELECT value FROM json_each(%s)", [_json(list(values))])
     if len(values) > 1_000 and all(isinstance(value, int) for value in values):
-        return RawSQL(_ids(values), [])
+        return RawSQL(joined(values), [])
     return list(values)
 
 
@@ -74,7 +47,7 @@ def insert(
     }
     columns = ", ".join(f'"{name}"' for name in (*given, *defaults))
     conflict = "ON CONFLICT DO NOTHING" if or_ignore else ""
-    made = _execute(
+    made = execute(
         f"INSERT INTO {model._meta.db_table} ({columns}) "
         f"SELECT source.*{', %s' * len(defaults)} FROM {_source(model, given)} "
         f"WHERE true {conflict} RETURNING id",
@@ -106,7 +79,7 @@ def update(
     # Given an index that suits `where`, either database might read the whole JSON again for each
     # row of it. CASE hides the condition from their planners.
     by_id = "NOT INDEXED" if connection.vendor == "sqlite" else ""
-    return _execute(
+    return execute(
         f"UPDATE {model._meta.db_table} AS target {by_id} "
         f"SET {assignments} FROM {_source(model, given)} "
         f"WHERE target.id = source.id AND CASE WHEN {where} THEN true ELSE false END "
@@ -132,7 +105,7 @@ def save(instances: Sequence[M], fields: Sequence[str] = ()) -> None:
 
 def insert_chunks(chunks: Sequence[tuple[int, Chunk]]) -> None:
     """Each with its attempt's id. One that is stored already is passed over."""
-    rows = [(pk, c.position, c.step, _plain(c.at), c.text.encode()) for pk, c in chunks]
+    rows = [(pk, c.position, c.step, plain(c.at), c.text.encode()) for pk, c in chunks]
     if rows:
         with connection.cursor() as cursor:
             cursor.executemany(
@@ -144,7 +117,7 @@ def insert_chunks(chunks: Sequence[tuple[int, Chunk]]) -> None:
 
 def add_to_tallies(counts: Mapping[tuple[int, str], int]) -> None:
     """By project and name."""
-    _execute(
+    execute(
         f"""INSERT INTO scheduling_tally (project_id, name, value)
             SELECT source.* FROM {_source(Tally, ("project_id", "name", "value"))} WHERE true
             ON CONFLICT (project_id, name)
@@ -153,89 +126,10 @@ def add_to_tallies(counts: Mapping[tuple[int, str], int]) -> None:
     )
 
 
-def claim_runs(
-    agent_id: int, session: str, limit: int, now: datetime, among: Collection[int] | None
-) -> list[int]:
-    """Gives a new attempt to each of the group's earliest ready runs. Returns their ids.
-
-    `start_runs` must follow in the same transaction.
-    """
-    skip_locked = "" if connection.vendor == "sqlite" else "FOR UPDATE SKIP LOCKED"
-    allowed = "" if among is None else f"AND id IN ({_ids(among) or 'NULL'})"
-    attempts = _execute(
-        f"""WITH picked AS MATERIALIZED (
-                SELECT id, due_at FROM scheduling_run
-                WHERE agent_group_id =
-                      (SELECT group_id FROM scheduling_agent WHERE id = %s AND can_run_jobs)
-                  AND ready_at IS NOT NULL {allowed}
-                  AND (pinned_agent_id IS NULL OR pinned_agent_id = %s)
-                  AND (NOT on_primary OR EXISTS (
-                      SELECT 1 FROM scheduling_agentgroup WHERE acting_primary_id = %s))
-                ORDER BY ready_at, id LIMIT %s {skip_locked})
-            INSERT INTO scheduling_attempt
-                (run_id, number, agent_id, session, state, started_at, steps_json, log_pruned)
-            SELECT id, 1 + (SELECT count(*) FROM scheduling_attempt WHERE run_id = picked.id),
-                   %s, %s, 'running', %s, '[]', false
-            FROM picked ORDER BY due_at, id RETURNING id""",
-        *(agent_id, agent_id, agent_id, limit, agent_id, session, _plain(now)),
-    )
-    return [row[0] for row in attempts]
-
-
-def start_runs(rows: Sequence[Row], now: datetime) -> None:
-    """Marks claimed runs as running. Each has its `id`, `inputs` and `moves_mark`."""
-    running = f"""state = 'running', reason_code = '', reason = '', ready_at = NULL,
-                  started_at = coalesce(target.started_at, '{_plain(now)}')"""
-    update(Run, rows, also=running)
-
-
-def standing(agent_id: int, session: str) -> tuple[dict[int, str], bool]:
-    """Each live attempt of a session, with the reason to stop it or a blank; and whether the
-    agent's group keeps slots back."""
-    *live, (_, _, reserved) = _execute(
-        """SELECT attempt.id, run.stop_reason, -1 AS reserved
-           FROM scheduling_attempt AS attempt JOIN scheduling_run AS run ON run.id = attempt.run_id
-           WHERE attempt.agent_id = %s AND attempt.finished_at IS NULL AND attempt.session = %s
-           UNION ALL SELECT 0, '', reserved_slots FROM scheduling_agentgroup
-           WHERE id = (SELECT group_id FROM scheduling_agent WHERE id = %s)
-           ORDER BY reserved""",
-        *(agent_id, session, agent_id),
-    )
-    return {attempt_id: reason for attempt_id, reason, _ in live}, reserved > 0
-
-
-def assignment_rows(attempt_ids: Collection[int]) -> list[Any]:
-    """In the order of `Assignment`'s fields, and then what `briefing` needs besides."""
-    if not attempt_ids:
-        return []
-    return _execute(
-        # Look-ups, not joins: PostgreSQL would take longer to choose an order than to run it.
-        f"""SELECT attempt.id, attempt.number, run.id,
-                   (SELECT name FROM scheduling_project WHERE id = run.project_id),
-                   (SELECT name FROM scheduling_operation WHERE id = run.operation_id),
-                   (SELECT name FROM scheduling_job WHERE id = run.job_id),
-                   (SELECT name FROM scheduling_environment WHERE id = run.environment_id),
-                   run.due_at, run.timezone,
-                   (SELECT definition FROM scheduling_revision WHERE id = run.revision_id),
-                   run.request, run.inputs, run.project_id, run.operation_id, run.environment_id,
-                   (SELECT timing_json FROM scheduling_plan WHERE id = run.plan_id),
-                   (SELECT by_administrator FROM scheduling_revision WHERE id = run.revision_id),
-                   EXISTS (SELECT 1 FROM scheduling_projectvalue WHERE project_id = run.project_id),
-                   EXISTS (SELECT 1 FROM scheduling_mark WHERE operation_id = run.operation_id),
-                   run.moves_mark
-            FROM scheduling_attempt AS attempt JOIN scheduling_run AS run ON run.id = attempt.run_id
-            WHERE attempt.id IN ({_ids(attempt_ids)}) ORDER BY attempt.id"""
-    )
-
-
-def _execute(statement: str, *parameters: Any) -> list[Any]:
+def execute(statement: str, *parameters: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters)
         return list(cursor.fetchall()) if cursor.description else []
-
-
-def _ids(ids: Any) -> str:
-    return ", ".join(f"{pk:d}" for pk in ids)
 
 
 @cache
@@ -259,11 +153,11 @@ def _table(rows: Sequence[Row], columns: tuple[str, ...]) -> str:
 
 def _json(value: object) -> str:
     return json.dumps(
-        value, default=_plain, ensure_ascii=False, check_circular=False, separators=(",", ":")
+        value, default=plain, ensure_ascii=False, check_circular=False, separators=(",", ":")
     )
 
 
-def _plain(value: object) -> str | int:
+def plain(value: object) -> str | int:
     """As Django stores it. Its PostgreSQL sessions are in UTC."""
     if isinstance(value, datetime):
         return _utc_text(value.astimezone(UTC))
@@ -278,3 +172,7 @@ def _plain(value: object) -> str | int:
 @lru_cache(maxsize=64)  # the rows of a statement share a few times
 def _utc_text(instant: datetime) -> str:
     return instant.isoformat(" ").removesuffix("+00:00")
+
+
+def joined(ids: Any) -> str:
+    return ", ".join(f"{pk:d}" for pk in ids)
