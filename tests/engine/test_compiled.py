@@ -1,10 +1,14 @@
 from datetime import timedelta
 
+import pytest
+
 from scheduling.engine.compiled import Compiled, given_ids
 from scheduling.models import Job
 from tests.support.factories import make_job
 
 HOUR = timedelta(hours=1)
+
+pytestmark = pytest.mark.django_db
 
 
 def test_a_compiled_query_answers_as_the_orm_would_at_any_time(clock):

@@ -9,7 +9,7 @@ from scheduling.engine.stopping import cancel_waiting
 from scheduling.models import Run
 from tests.engine.test_loop import eventually, running
 from tests.engine.test_races import together
-from tests.support.factories import ADMIN, make_job, make_jobs, make_schedule
+from tests.support.factories import ADMIN, make_job, make_jobs, make_schedule, tick
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -87,3 +87,14 @@ def test_the_end_of_a_run_wakes_the_pass(heard, agent, monkeypatch):
             eventually(agent.claim)
             agent.finish()
             eventually(lambda count=count: len(heard) == count)
+
+
+def test_a_rush_that_never_ends_puts_noticing_off_only_for_a_while(heard, agent, clock):
+    make_jobs(110, make_schedule())
+    clock.set("09:00")
+    tick()
+    agent.claim(1)
+    agent.finish("failed")
+    assert notice_pass._is_rush()
+    notice_pass.Noticer().turn(clock.now)
+    assert [each.state for each in heard] == ["failed"]
