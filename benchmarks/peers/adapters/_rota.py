@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import urllib.request
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from services import count_rows, free_port, wait_until
 
 # Rota has an environment of its own: its libraries and the peers' do not fit in one.
 ROTA = [str(Path(__file__).parents[3] / part) for part in (".venv/bin/python", "manage.py")]
+# A file may have 20 MiB.
+JOBS_IN_A_FILE = 50_000
 PORT = free_port()
 URL = f"http://127.0.0.1:{PORT}"
 _headers = {"Content-Type": "application/json"}
@@ -54,7 +57,9 @@ def start_on(database_url: str, schedules: list[Schedule]) -> None:
     daily = {job.id: {"kind": "daily", "times": f"{job.at:%H:%M:%S}"} for job in schedules}
     # Steps get a clean environment, so what `action` reads reaches it as variables.
     variables = {name: os.environ[name] for name in ("BENCH_DIR", "BENCH_ACTION")}
-    _rota("apply", "-", text=json.dumps(_definitions(daily) | {"variables": variables}))
+    for first in range(0, len(daily), JOBS_IN_A_FILE):
+        some = dict(islice(daily.items(), first, first + JOBS_IN_A_FILE))
+        _rota("apply", "-", text=json.dumps(_definitions(some) | {"variables": variables}))
     capacity = os.environ.get("BENCH_CAPACITY")
     options = ["--capacity", capacity] if capacity else []
     subprocess.Popen([*ROTA, "serve", "--port", str(PORT), *options], stdout=subprocess.DEVNULL)
