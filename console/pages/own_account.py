@@ -75,7 +75,8 @@ def remove_factor(request: HttpRequest) -> HttpResponse:
         second_factor.remove_second_factor(factor.user, by=actor(request))
         messages.success(request, "Turned off your second factor.")
         return redirect("account")
-    return _ask(request, "Turn off second factor", proof)
+    effect = "Your password alone will sign you in, and your recovery codes stop working."
+    return _ask(request, "Turn off second factor", proof, description=effect)
 
 
 def _user(request: HttpRequest) -> User:

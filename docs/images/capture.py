@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from tests.browser.steps import create_administrator, follow
+from tests.browser.steps import create_administrator
 from tests.support.service import Service
 
 
@@ -25,8 +25,7 @@ def capture(page: Page) -> None:
     failing.get_by_role("link", name=re.compile(r"Run #\d+")).click()
     page.get_by_role("log").get_by_text("lock timeout").wait_for()
     save("run")
-    follow(page, "Timeline")
-    page.wait_for_url("**/timeline/")
+    page.goto("/timeline/?span=3d")
     save("timeline")
 
 
@@ -34,7 +33,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         demo = Service(Path(folder))
         try:
-            demo.start("--days", "2", command="demo")
+            demo.start("--days", "10", command="demo")
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(
                 base_url=demo.url,

@@ -84,6 +84,13 @@ def test_what_is_denser_than_a_column_is_merged_and_a_failure_stays_apart():
     ]
 
 
+def test_runs_that_merge_into_one_bar_are_hatched_and_one_long_run_is_not(visitor):
+    record(make_job("long", "0 0 1 1 *"), at("02:00"), 300, "succeeded", "scheduled")
+    assert "hatched" not in visitor.client.get("/timeline/").text
+    make_job("frequent", "* * * * *")
+    assert 'class="bar tone-planned hatched"' in visitor.client.get("/timeline/").text
+
+
 def test_rows_are_grouped_by_project_agent_group_or_queue(visitor):
     make_group()
     make_job("a", queue="db", agent_group="etl")
