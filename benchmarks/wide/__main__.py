@@ -75,7 +75,11 @@ def _in_a_new_service(part, database):
             url = postgres.new_database(stack.enter_context(postgres.cluster()))
         installation = Installation(Path(stack.enter_context(tempfile.TemporaryDirectory())), url)
         stack.callback(lambda: installation.process and installation.stop())
-        return dict(part(changes.Console(installation), 10_000))
+        try:
+            return dict(part(changes.Console(installation), 10_000))
+        except Exception:
+            print(installation.output[-5_000:], file=sys.stderr)
+            raise
 
 
 def _schema():

@@ -10,6 +10,8 @@ import httpx
 from websockets.asyncio.client import connect
 
 LEAST_REST_SECONDS = 0.15
+# The server closes an idle connection after 5 s. Unlike a browser, httpx would not try again.
+_LIMITS = httpx.Limits(keepalive_expiry=1)
 _REGION = re.compile(r'data-live="([^"]*)"(?:[^>]*data-source="([^"]*)")?')
 
 
@@ -37,18 +39,20 @@ async def open_page(url, address, headers):
     live = {"origin": url, "additional_headers": own, "proxy": None, "ping_interval": None}
     async with (
         httpx.AsyncClient(
-            base_url=url, headers=own, timeout=120, trust_env=False, verify=False
+            base_url=url, headers=own, timeout=120, trust_env=False, verify=False, limits=_LIMITS
         ) as client,
         connect(f"{url.replace('http', 'ws')}/live/", **live) as socket,
-        asyncio.TaskGroup() as group,
     ):
         page, html = Page(client), (await client.get(address)).raise_for_status().text
         regions = [(t.split(), s or address, asyncio.Event()) for t, s in _REGION.findall(html)]
-        tasks = [group.create_task(page.keep_fresh(source, stale)) for _, source, stale in regions]
-        tasks.append(group.create_task(_listen(socket, regions)))
+        tasks = [
+            asyncio.create_task(page.keep_fresh(source, stale)) for _, source, stale in regions
+        ]
+        tasks.append(asyncio.create_task(_listen(socket, regions)))
         yield page
         for task in tasks:
-            task.cancel()
+            if not task.cancel():
+                task.result()  # it has failed
 
 
 async def _listen(socket, regions):

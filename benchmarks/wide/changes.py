@@ -22,6 +22,7 @@ class Console:
     def __init__(self, installation):
         self.url, self.headers = installation.url, installation.call("credentials")
         installation.start("--capacity", CAPACITY)
+        self.web = installation.child("web")
         self._api = httpx.Client(
             base_url=f"{self.url}/api/v1", headers=self.headers, timeout=300, trust_env=False
         )
@@ -75,9 +76,10 @@ def edits(console, count):
 def bursts(console, count):
     console.apply(definitions.project("burst", count, shared=_seldom(3), queues=False))
     for browsers in (0, BROWSERS):
-        rate, waits = asyncio.run(_burst(console, count, browsers))
+        rate, waits, busy = asyncio.run(_burst(console, count, browsers))
         yield f"Runs a second, {browsers or 'no'} pages open", f"{rate:,.0f}"
     yield "Refreshes of those pages", f"{len(waits):,}"
+    yield "The web server's processor time meanwhile", f"{busy:.1f} s"
     yield "Median refresh", _median_ms(waits)
     yield "Slowest refresh", _median_ms([max(waits)])
 
@@ -125,9 +127,15 @@ async def _burst(console, count, browsers):
         await asyncio.sleep((due - datetime.now(UTC)).total_seconds())
         for page in pages:
             page.waits.clear()
+        before = sum(console.web.cpu_times()[:2])
         while not (ended := await asyncio.to_thread(_end_of_burst, console, count, due)):
             await asyncio.sleep(1)
-        return count / (ended - due).total_seconds(), [w for page in pages for w in page.waits]
+        waits = [wait for page in pages for wait in page.waits]
+        return (
+            count / (ended - due).total_seconds(),
+            waits,
+            sum(console.web.cpu_times()[:2]) - before,
+        )
 
 
 def _end_of_burst(console, count, due):
