@@ -114,4 +114,4 @@ def test_commands_and_pages_load_no_library_for_what_is_not_in_use():
     script = "import django, sys; django.setup(); import console.urls; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "console.pages.accounts" in loaded
-    assert not {"authlib", "joserfc", "ldap3", "qrcode"} & {*loaded}
+    assert not {"authlib", "icalendar", "joserfc", "ldap3", "qrcode"} & {*loaded}
