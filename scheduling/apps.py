@@ -6,6 +6,8 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 
+from scheduling.write_lock import begin_promptly
+
 
 class SchedulingConfig(AppConfig):
     name = "scheduling"
@@ -16,6 +18,8 @@ class SchedulingConfig(AppConfig):
 
 
 def _watch_connection(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    if connection.vendor == "sqlite" and begin_promptly not in connection.execute_wrappers:
+        connection.execute_wrappers.insert(0, begin_promptly)
     if connection.vendor == "postgresql":
         from scheduling import lifeline  # it loads psycopg
 

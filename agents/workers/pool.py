@@ -15,7 +15,7 @@ from agents.workers.handle import Worker
 
 _LONGEST_IDLE = 3_600
 # In seconds.
-_STALL, _SLOW_IMPORT = 0.004, 0.25
+_STALL, _QUICK_IMPORT, _SLOW_IMPORT = 0.004, 0.03, 0.25
 _CPUS = os.cpu_count() or 1
 
 
@@ -36,7 +36,9 @@ class _Crew:
         cost = min((each.load_time for each in self.busy if each.load_time), default=0)
         patience, since = min(cost, _SLOW_IMPORT) + _STALL, self.waiting[0][0]
         stalled = now - max(self.freed_at, since) >= patience
-        return len(self.busy) < _CPUS or stalled or now - since > 4 * patience
+        # A few more than the CPUs spare the agent from waiting on each reply.
+        enough = 2 * _CPUS if 0 < cost < _QUICK_IMPORT and len(self.waiting) > _CPUS else _CPUS
+        return len(self.busy) < enough or stalled or now - since > 4 * patience
 
 
 class Pool:

@@ -14,6 +14,13 @@ from django.db.models.expressions import RawSQL
 
 _IDS = object()
 _SOME_TIME, _DAY = datetime(2_000, 1, 1, tzinfo=UTC), timedelta(days=1)
+_every: list["Compiled"] = []
+
+
+def compile_all() -> None:
+    """So that the first run need not wait for it."""
+    for each in _every:
+        each.compile()
 
 
 def given_ids() -> Any:
@@ -29,10 +36,11 @@ class Compiled:
     def __init__(self, build: Callable[[datetime], QuerySet[Any, Any]]) -> None:
         self._build = build
         self._statement = ""
+        _every.append(self)
 
     def __call__(self, time: datetime = _SOME_TIME, ids: Collection[int] = ()) -> list[Any]:
         if not self._statement:
-            self._compile()
+            self.compile()
         listed = json.dumps(list(ids))
         listed = listed if connection.vendor == "sqlite" else f"{{{listed[1:-1]}}}"
         parameters = [listed if each is _IDS else each for each in self._parameters]
@@ -47,7 +55,7 @@ class Compiled:
         """The first row's first column, or None."""
         return next((row[0] for row in self(time)), None)
 
-    def _compile(self) -> None:
+    def compile(self) -> None:
         """The parameters that move with the time are found by compiling for two of them."""
         first, second = (
             self._build(time).query.get_compiler(connection=connection)

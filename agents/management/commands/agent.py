@@ -10,6 +10,7 @@ from agents.folder import Folder, Occupied
 from agents.links.database import DatabaseLink
 from agents.running import add_options, work
 from scheduling import pulse
+from scheduling.engine.compiled import compile_all
 from scheduling.engine.patience import shorten_patience_everywhere
 from scheduling.installation.folder import writing
 from scheduling.management.base import RotaCommand
@@ -32,4 +33,5 @@ class Command(RotaCommand):
         except Occupied as error:
             raise CommandError(str(error)) from None
         shorten_patience_everywhere()
+        compile_all()
         asyncio.run(work(DatabaseLink(), folder, capacity, users))

@@ -4,6 +4,7 @@ from typing import Any
 from scheduling import pulse
 from scheduling.engine.alerts.workers import alerting
 from scheduling.engine.asker import Asker
+from scheduling.engine.compiled import compile_all
 from scheduling.engine.loop import Scheduler
 from scheduling.engine.patience import shorten_patience_everywhere
 from scheduling.engine.remote.fleets import dispatching
@@ -23,6 +24,7 @@ class Command(RotaCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         shorten_patience_everywhere()
+        compile_all()
         warm_up(Timing, RunRequest)
         scheduler = Scheduler()
         for number in (signal.SIGTERM, signal.SIGINT):
