@@ -1,6 +1,7 @@
 """The web server, with its heartbeat."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -51,6 +52,8 @@ def run_web(listening: socket.socket) -> None:
     presence.arrive(clock.now())
     reuse_connections()
     _load_tables_alone()
+    # A closed connection is garbage in a cycle, and would linger at the threshold of commands.
+    gc.set_threshold(20_000, 2, 2)
     config = uvicorn.Config(
         "console.asgi:application",
         log_config=None,
@@ -58,6 +61,7 @@ def run_web(listening: socket.socket) -> None:
         server_header=False,
         ws="websockets-sansio",
         ws_max_size=2**16,
+        ws_per_message_deflate=False,  # it takes 30 KB a socket, and a message is a few words
         timeout_graceful_shutdown=3,
     )
     try:

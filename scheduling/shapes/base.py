@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import CoreSchema, core_schema
 
 from scheduling.shapes.errors import Invalid, problems_of
 from scheduling.shapes.memo import answers, remembered
@@ -32,6 +33,10 @@ class OneOf:
 class _Nothing(dict[Any, Any]):
     def __hash__(self) -> int:  # type: ignore[override]
         return 0
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: Any) -> CoreSchema:
+        return core_schema.dict_schema()  # to write it in a JSON Schema
 
 
 # For a default, in place of {}: pydantic makes a deep copy of any that it cannot hash.

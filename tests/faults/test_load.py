@@ -124,7 +124,7 @@ def test_runs_and_websockets_leave_nothing_behind(trial, size):
     trial.end()
 
     # Each step at work holds two descriptors; a leak would hold one for every run or socket.
-    allowed = {"MiB": 30, "agent descriptors": 40, "descriptors": 10, "connections": 3}
+    allowed = {"MiB": 15, "agent descriptors": 40, "descriptors": 10, "connections": 3}
     for name, held in after.items():
         assert held - warm[name] <= allowed.get(name, allowed[name.split()[-1]]), name
     judge(trial)
