@@ -5,6 +5,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from statistics import median
 from typing import NamedTuple
 
@@ -84,7 +85,8 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--slow-rounds", type=int, default=3, help="for cases that take minutes")
     args, results, table, failures = parser.parse_args(), Results(list), Table(), 0
-    with postgres() as server:
+    # After Ctrl-C, the report is of the rounds so far.
+    with suppress(KeyboardInterrupt), postgres() as server:
         for turn in range(max(args.rounds, args.slow_rounds)):
             for case in cases():
                 if turn >= (args.slow_rounds if case.is_slow else args.rounds):
