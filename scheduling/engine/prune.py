@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from scheduling.engine import sql
@@ -26,9 +26,9 @@ def prune(now: datetime) -> bool:
                 Run.objects.filter(pk__in=ids).delete()
         more |= len(ids) == BATCH
     for cutoff, runs in _expired("keep_logs", KEEP_LOGS, now):
-        chunks = LogChunk.objects.filter(
-            _row_by_row(Exists(runs.filter(attempts=OuterRef("attempt"))))
-        )
+        # With EXISTS, PostgreSQL may first find all such runs.
+        run = Subquery(runs.filter(attempts=OuterRef("attempt")).values("pk")[:1])
+        chunks = LogChunk.objects.alias(run=run).filter(run__isnull=False)
         ids = list(chunks.filter(at__lt=cutoff).values_list("attempt", flat=True)[:BATCH])
         if ids:
             with transaction.atomic():
@@ -55,14 +55,6 @@ def _expired(
     for keep in operations.values_list("keep", flat=True).distinct():
         kept_so_long = operations.filter(keep=keep, pk=OuterRef("operation"))
         cutoff = now - keep
-        yield (
-            cutoff,
-            Run.objects.filter(
-                _row_by_row(Exists(kept_so_long) & superseded), finished_at__lt=cutoff
-            ),
-        )
-
-
-def _row_by_row(condition: Q | Exists) -> Case:
-    """PostgreSQL would make a join of it, which can compare every run with every later one."""
-    return Case(When(condition, then=True), default=False)
+        # Without CASE, PostgreSQL makes a join that can compare every run with every later one.
+        may_go = Case(When(Exists(kept_so_long) & superseded, then=True), default=False)
+        yield cutoff, Run.objects.filter(may_go, finished_at__lt=cutoff)
