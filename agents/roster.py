@@ -8,7 +8,7 @@ from agents.workshop import Workshop
 from scheduling.messages import STOP_GRACE, Exchange, Orders, Report
 
 # The loop can queue only a few hundred signals, so it must hear of some ends between starts.
-_AT_ONCE = 50
+_AT_ONCE = 32
 
 
 class Roster:

@@ -1,7 +1,7 @@
 """Jobs whose time has come, as the plan pass reads them."""
 
 from datetime import datetime, timedelta
-from functools import cache
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db.models import F, FilteredRelation, Q, QuerySet
@@ -13,6 +13,9 @@ from scheduling.engine.queues import queue_name
 from scheduling.models import Job
 from scheduling.shapes import stored
 from scheduling.specs import RunRequest
+
+# How many are read at once. A burst begins small, so that agents have work meanwhile.
+BATCHES = (125, 250, 500, 1_000)
 
 _soonest = least(
     "next_due_at", lambda _: Job.with_deleted.filter(problem="", next_due_at__isnull=False)
@@ -59,7 +62,7 @@ def read_jobs(jobs: QuerySet[Job]) -> list[DueJob]:
 
 
 def read_due(now: datetime, jobs: QuerySet[Job] | None, most: int) -> list[DueJob]:
-    rows = _any_due(most)(now) if jobs is None else _due(jobs, now, most)
+    rows = _any_due[most](now) if jobs is None else _due(jobs, now, most)
     return [DueJob._make(row) for row in rows]
 
 
@@ -71,9 +74,7 @@ def _due(jobs: QuerySet[Job], now: datetime, most: int) -> QuerySet[Job, Any]:
     )
 
 
-@cache
-def _any_due(most: int) -> Compiled:
-    return Compiled(lambda now: _due(Job.with_deleted.all(), now, most))
+_any_due = {n: Compiled(partial(_due, Job.with_deleted.all(), most=n)) for n in BATCHES}
 
 
 def _columns(jobs: QuerySet[Job]) -> QuerySet[Job, Any]:

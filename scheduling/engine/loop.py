@@ -13,11 +13,12 @@ from scheduling.engine.admit import admit
 from scheduling.engine.chains import give_up_waiting
 from scheduling.engine.chores import RETRY_SECONDS, Chore, Pass
 from scheduling.engine.clock_steps import ClockSteps
+from scheduling.engine.due_jobs import BATCHES
 from scheduling.engine.follower import following
 from scheduling.engine.notice import Noticer
 from scheduling.engine.openings import open_windows
 from scheduling.engine.outlook import Outlook, outlook
-from scheduling.engine.plan import BATCH, plan
+from scheduling.engine.plan import plan
 from scheduling.engine.presence import Presence, sweep
 from scheduling.engine.prune import prune
 from scheduling.engine.replan import follow_installed_rules
@@ -29,7 +30,6 @@ from scheduling.models.agents import HEARTBEAT
 POLL_SECONDS = 5.0
 # Busy agents announce runs all the time; turns on their account are at least this far apart.
 THROTTLE_SECONDS = 0.05
-FIRST_BATCH = 125
 FIRST_PRUNE_SECONDS = 60.0
 PRUNE_SECONDS = 3_600.0
 # Longer than a writer that waits for SQLite's lock sleeps between two tries.
@@ -41,7 +41,7 @@ class Scheduler:
         self._presence = Presence(Process.Kind.SCHEDULER)
         self._listener = Listener([Topic.PLANNING, Topic.RUNS])
         self._stopping = False
-        self._batch = FIRST_BATCH
+        self._full_batches = 0
         self._stalled = self._leapt = False
         # When a turn last went well, on the monotonic clock.
         self._worked_at = -inf
@@ -133,9 +133,8 @@ class Scheduler:
                 return
 
     def _plan(self, now: datetime) -> None:
-        """A burst begins with a small batch, so that agents have work while the rest is planned."""
-        is_full = plan(now, most=self._batch) == self._batch
-        self._batch = min(2 * self._batch, BATCH) if is_full else FIRST_BATCH
+        most = BATCHES[min(self._full_batches, len(BATCHES) - 1)]
+        self._full_batches = self._full_batches + 1 if plan(now, most=most) == most else 0
 
     def _begin_turn(self, now: datetime) -> None:
         self._turn_began = now

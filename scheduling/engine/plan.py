@@ -10,18 +10,16 @@ from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.compiled import any_of, given_ids
 from scheduling.engine.due import Settlement, settle, skipped
-from scheduling.engine.due_jobs import DueJob, read_due
+from scheduling.engine.due_jobs import BATCHES, DueJob, read_due
 from scheduling.engine.pauses import Pauses
 from scheduling.engine.unopposed import admit_unopposed
 from scheduling.engine.unreadable import UNCHANGED, Unreadable
 from scheduling.models import Cue, Job, Origin, Run
 
-BATCH = 1_000
-
 _has_cues = any_of(lambda _: Cue.objects.filter(job__in=given_ids()))
 
 
-def plan(now: datetime, jobs: QuerySet[Job] | None = None, most: int = BATCH) -> int:
+def plan(now: datetime, jobs: QuerySet[Job] | None = None, most: int = BATCHES[-1]) -> int:
     """Plans one batch of due jobs (of `jobs`, if given). Returns how many it found.
 
     The times are worked out before the lock is taken, and written only for jobs that nobody
