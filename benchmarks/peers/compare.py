@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from math import isnan
 from statistics import median
 from typing import NamedTuple
 
@@ -66,7 +67,9 @@ def report(results: Results) -> None:
             row["at default capacity"] = f"{results.figure(Case(rota, n, action)):,.0f}"
             for peer in (f"apscheduler_{database}", "dbos", "bare_loop"):
                 theirs = results.figure(Case(peer, n, action))
-                row[peer.split("_")[0]] = f"{theirs:,.0f} ({rate / theirs:.2f}×)"
+                row[peer.split("_")[0]] = (
+                    "" if isnan(theirs) else f"{theirs:,.0f} ({rate / theirs:.2f}×)"
+                )
             table.add(row)
     for database in DATABASES:
         small, large = (Case(f"rota_{database}", n, capacity=CAPACITY) for n in (10_000, 100_000))

@@ -3,6 +3,7 @@
 LONG = (
     "tests/api/test_generated.py::test_no_generated_request_meets_a_fault[many]",
     "tests/limits/test_growth.py",
+    "tests/test_packaging.py",
     "tests/simulation/test_promises.py::test_the_simulation_catches_a_missing_guard",
 )
 # Sweeps, and tests with real processes, that have little to do with the database.
