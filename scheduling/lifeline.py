@@ -12,11 +12,14 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import psycopg
 from psycopg.pq import TransactionStatus
+
+from scheduling.threads import beside
 
 LOOK_SECONDS = 2.0
 PATIENCE_SECONDS = 6.0
@@ -74,8 +77,18 @@ def _is_waiting(link: psycopg.Connection[Any]) -> bool:
 
 
 def _server_is_at_work(watched: _Watched) -> bool:
-    with psycopg.connect(**watched.parameters, autocommit=True) as other:
+    with (
+        psycopg.connect(**watched.parameters, autocommit=True) as other,
+        # The new connection may go dead too, and would hold up every later look.
+        beside("lifeline's own", partial(_break_off_unless_answered, other)),
+    ):
         return other.execute(_AT_WORK, [watched.backend, PATIENCE_SECONDS]).rowcount > 0
+
+
+def _break_off_unless_answered(link: psycopg.Connection[Any], answered: threading.Event) -> None:
+    if not answered.wait(PATIENCE_SECONDS):
+        with suppress(psycopg.Error, OSError):
+            _break_off(link)
 
 
 def _break_off(link: psycopg.Connection[Any]) -> None:
