@@ -1,10 +1,13 @@
 import os
+import resource
 from pathlib import Path
 
 import platformdirs
 import tzlocal
 
 _LINUX_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+# For pipes: of commands as they start, and of Python workers, idle ones too.
+_FILES_PER_SLOT, _OTHER_FILES = 12, 128
 
 
 def boot_id() -> str:
@@ -18,6 +21,15 @@ def boot_id() -> str:
 
 def default_capacity() -> int:
     return 2 * (os.cpu_count() or 1)
+
+
+def allow_files_for(capacity: int) -> None:
+    """The usual limit of 1,024 open files is raised no further than needed: steps inherit it."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = _OTHER_FILES + _FILES_PER_SLOT * capacity
+    if soft != resource.RLIM_INFINITY and soft < needed:
+        allowed = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def home() -> Path:

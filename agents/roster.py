@@ -7,9 +7,6 @@ from agents.turn import Stop
 from agents.workshop import Workshop
 from scheduling.messages import STOP_GRACE, Exchange, Orders, Report
 
-# The loop can queue only a few hundred signals, so it must hear of some ends between starts.
-_AT_ONCE = 32
-
 
 class Roster:
     def __init__(self, workshop: Workshop) -> None:
@@ -47,9 +44,9 @@ class Roster:
         )
 
     def follow(self, orders: Orders) -> None:
-        for number, assignment in enumerate(orders.assignments):
+        for assignment in orders.assignments:
             attempt = self._attempts[assignment.attempt_id] = Attempt(assignment, self._workshop)
-            self._tasks[attempt] = asyncio.create_task(self._see_through(attempt, number))
+            self._tasks[attempt] = asyncio.create_task(self._see_through(attempt))
         for attempt_id in orders.stop.keys() & self._attempts.keys():
             self._attempts[attempt_id].stop(Stop("cancelled", orders.stop[attempt_id]))
         for reply in orders.synced:
@@ -78,10 +75,8 @@ class Roster:
         await self._lull.wait()
         timer.cancel()
 
-    async def _see_through(self, attempt: Attempt, place_in_batch: int) -> None:
+    async def _see_through(self, attempt: Attempt) -> None:
         try:
-            for _ in range(place_in_batch // _AT_ONCE):
-                await asyncio.sleep(0)
             await attempt.run()
         finally:
             del self._tasks[attempt]

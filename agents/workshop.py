@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from agents.folder import Folder
+from agents.machine import allow_files_for
 from agents.processes.keeper import Keeper
-from agents.processes.reaper import Reaper
+from agents.processes.minders import Minders
 from agents.workers.pool import Pool
 
 _SAME_CLOCK_SECONDS = 1
@@ -23,8 +24,9 @@ class Workshop:
         users: Collection[str] = (),
     ) -> None:
         """`changed` is told when there is news for the engine, and whether it is urgent."""
+        allow_files_for(capacity)
         self.scratch, self.changed = str(folder.scratch), changed
-        self.keeper, self.reaper = Keeper(folder.lock), Reaper()
+        self.keeper, self.minders = Keeper(folder.lock), Minders()
         self.pool = Pool(most_idle=2 * capacity)
         self.basics = _basics()
         # The other OS users that commands may run as.
@@ -44,6 +46,7 @@ class Workshop:
 
     def close(self) -> None:
         self.pool.close()
+        self.minders.close()
         self.keeper.close()
 
 

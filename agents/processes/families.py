@@ -19,6 +19,8 @@ class Family:
     mark: str
     # The session's leader; 0 until it has been started.
     leader: int = 0
+    # While another thread starts the leader, which no search would find yet.
+    starting: bool = False
     _known: "set[psutil.Process]" = field(default_factory=set)
 
     def signal(self, number: signal.Signals) -> bool:

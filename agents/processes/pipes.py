@@ -17,11 +17,13 @@ class OutputPipe:
         self._reader, self.writer = os.pipe()
         self._closed = self._loop.create_future()
         os.set_blocking(self._reader, False)
-
-    def listen(self) -> None:
-        """Call it once the process has its own copy of `writer`."""
-        os.close(self.writer)
         self._loop.add_reader(self._reader, self._read)
+
+    def let_go(self) -> None:
+        """Call it, from any thread, once the process has its own copy of `writer`."""
+        if self.writer >= 0:
+            writer, self.writer = self.writer, -1
+            os.close(writer)
 
     def drain(self) -> None:
         for _ in range(_MOST_READS):
@@ -35,6 +37,7 @@ class OutputPipe:
         return self._closed.done()
 
     def close(self) -> None:
+        self.let_go()
         if not self._closed.done():
             self._closed.set_result(None)
             self._loop.remove_reader(self._reader)

@@ -33,17 +33,23 @@ async def run(step: CommandStep, turn: Turn) -> Outcome:
 async def _run(
     step: CommandStep, turn: Turn, account: Account | None, handed_on: str, read: Callable[[], str]
 ) -> Outcome:
-    family, pipe = Family(uuid.uuid4().hex), OutputPipe(turn.hear)
+    family, pipe = Family(uuid.uuid4().hex, starting=True), OutputPipe(turn.hear)
+    variables = _variables(step, turn, account) | {MARK: family.mark, "ROTA_OUTPUT": handed_on}
+
+    def see_through() -> int:
+        turn.result.started_at = turn.workshop.now()
+        try:
+            process = _start(step, turn, account, pipe, variables)
+            family.leader = process.pid
+        finally:
+            family.starting = False
+            pipe.let_go()
+        turn.guard(family)
+        return process.wait()
+
     try:
         async with turn.working_in(family):
-            try:
-                extra = {MARK: family.mark, "ROTA_OUTPUT": handed_on}
-                process = _start(step, turn, account, pipe, extra)
-            finally:
-                pipe.listen()
-            family.leader = process.pid
-            turn.guard(family)
-            code = await turn.workshop.reaper.exit_of(process)
+            code = await turn.workshop.minders.mind(see_through)
             turn.on_stop = None
             if not (turn.stopped or await pipe.ends_within(_LINGER)) and await stop(family):
                 turn.say("The command left processes that held its output open. They were stopped.")
@@ -57,13 +63,23 @@ async def _run(
         return Outcome(failure or str(error), code)
 
 
-def _start(
-    step: CommandStep, turn: Turn, account: Account | None, pipe: OutputPipe, extra: dict[str, str]
-) -> "subprocess.Popen[bytes]":
-    argv = (step.shell, "-c", step.command, "sh") if step.command else step.argv
+def _variables(step: CommandStep, turn: Turn, account: Account | None) -> dict[str, str]:
     variables = turn.environment() | (account.variables() if account else {})
+    if account and account.is_another:
+        variables.pop("TMPDIR", None)
     if step.environment:
         variables |= step.environment | turn.brief.facts(step)
+    return variables
+
+
+def _start(
+    step: CommandStep,
+    turn: Turn,
+    account: Account | None,
+    pipe: OutputPipe,
+    variables: dict[str, str],
+) -> "subprocess.Popen[bytes]":
+    argv = (step.shell, "-c", step.command, "sh") if step.command else step.argv
     home = step.environment.get("HOME") or (
         account.home if account else turn.workshop.basics["HOME"]
     )
@@ -81,8 +97,6 @@ def _start(
             # Else it could not open /dev/stdout or /dev/stdin.
             for descriptor in {pipe.writer, stdin} - {subprocess.DEVNULL}:
                 account.own(descriptor)
-            if "TMPDIR" not in step.environment:
-                variables.pop("TMPDIR", None)
         try:
             return subprocess.Popen(
                 (*argv, *turn.brief.request.arguments),
@@ -90,7 +104,7 @@ def _start(
                 stdout=pipe.writer,
                 stderr=pipe.writer,
                 cwd=directory,
-                env=variables | extra,
+                env=variables,
                 start_new_session=True,
                 **credentials,
             )

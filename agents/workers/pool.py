@@ -127,7 +127,7 @@ class Pool:
             try:
                 socket.send_fds(self._orders, [b"."], [theirs.fileno(), worker.output.writer])
             finally:
-                worker.output.listen()
+                worker.output.let_go()
         return worker
 
     def _start_nursery(self) -> None:

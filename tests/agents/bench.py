@@ -11,7 +11,6 @@ import psutil
 
 from agents.attempt import Attempt
 from agents.folder import Folder
-from agents.processes.reaper import Reaper
 from agents.turn import Stop
 from agents.workshop import Workshop
 from scheduling.messages import Assignment, Grants, Report
@@ -75,16 +74,8 @@ class Bench:
 
         self._runner.run(stop())
 
-    def beside(self, work):
-        """Runs a coroutine that has a workshop of its own, which takes SIGCHLD from this one."""
-
-        async def then_take_it_back():
-            try:
-                await work
-            finally:
-                self.workshop.reaper = Reaper()
-
-        self._runner.run(then_take_it_back())
+    def on_its_loop(self, work):
+        return self._runner.run(work)
 
     def until(self, question):
         """Lets the attempts go on until there is a true answer."""

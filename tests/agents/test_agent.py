@@ -1,6 +1,7 @@
 """The agent's loop, with a stand-in for the engine."""
 
 import asyncio
+import resource
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -31,7 +32,7 @@ class Engine:
         pass
 
 
-def work(bench, path, engine, until):
+def work(path, engine, until):
     async def working():
         agent = Agent(engine, folder, 1_000)
         running = asyncio.create_task(agent.run())
@@ -41,19 +42,26 @@ def work(bench, path, engine, until):
         await running
 
     with closing(Folder(path)) as folder:
-        bench.beside(asyncio.wait_for(working(), 60))
+        asyncio.run(asyncio.wait_for(working(), 60))
 
 
-@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
-def test_hundreds_of_runs_at_once_overflow_nothing(bench, tmp_path):
+@pytest.fixture
+def few_open_files():
+    before = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (512, before[1]))
+    yield
+    resource.setrlimit(resource.RLIMIT_NOFILE, before)
+
+
+def test_hundreds_of_runs_at_once_overflow_nothing(bench, tmp_path, few_open_files):
     engine = Engine(*(bench.assignment(sh("true")) for _ in range(500)))
-    work(bench, tmp_path, engine, lambda: sum(bool(r.finished_at) for r in engine.reports) == 500)
+    work(tmp_path, engine, lambda: sum(bool(r.finished_at) for r in engine.reports) == 500)
     assert {report.state for report in engine.reports} <= {"running", "succeeded"}
 
 
 def test_output_is_reported_as_it_comes_and_patience_has_an_end(bench, tmp_path):
     engine = Engine(bench.assignment(sh("echo early; sleep 300")))
-    work(bench, tmp_path, engine, lambda: any(report.chunks for report in engine.reports))
+    work(tmp_path, engine, lambda: any(report.chunks for report in engine.reports))
     *progress, last = engine.reports
     assert [chunk.text for report in progress for chunk in report.chunks] == ["early\n"]
     assert (last.state, last.reason) == ("cancelled", "Cancelled: its agent was shut down.")

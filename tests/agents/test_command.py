@@ -1,5 +1,8 @@
+import threading
+
 import pytest
 
+from agents.processes.minders import Minders
 from scheduling.messages import LOG_CHUNK, LOG_HEAD, LOG_TAIL
 from tests.agents.bench import AWKWARD, is_alive, sh
 
@@ -101,3 +104,20 @@ def test_a_daemon_that_lets_go_of_the_output_lives_on(bench):
     assert bench.run(sh(f"({waits}) >/dev/null 2>&1 &")).log == ""
     (bench.home / "go").touch()
     assert bench.written("answer") == "alive"
+
+
+def test_a_command_with_no_thread_to_start_it_fails_and_never_runs(bench, monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    async def fresh_minders():
+        return Minders()
+
+    monkeypatch.setattr(bench.workshop, "minders", bench.on_its_loop(fresh_minders()))
+    with monkeypatch.context() as patch:
+        patch.setattr(threading.Thread, "start", refuse)
+        run = bench.run(sh("touch refused"))
+    assert run.state == "failed"
+    assert "may start no more processes" in run.reason
+    assert bench.run(sh("test ! -e refused")).state == "succeeded"
+    bench.workshop.minders.close()

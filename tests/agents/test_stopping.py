@@ -1,3 +1,5 @@
+import subprocess
+import threading
 from datetime import timedelta
 
 import pytest
@@ -39,6 +41,25 @@ def test_a_step_can_tidy_up_on_sigterm_and_is_still_cancelled(bench):
 def test_a_step_that_ignores_sigterm_is_killed(bench, short_grace):
     run = cancelled(bench, sh(f"trap '' TERM; {WAIT}"))
     assert (run.state, run.steps[0].exit_code) == ("cancelled", -9)
+
+
+def test_a_command_that_is_slow_to_start_holds_up_no_other_and_is_cancelled(bench, monkeypatch):
+    stuck, freed, start = threading.Event(), threading.Event(), subprocess.Popen
+
+    def start_slowly(argv, **options):
+        if WAIT in argv:
+            stuck.set()
+            freed.wait(30)
+        return start(argv, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", start_slowly)
+    slow = bench.start(sh(WAIT))
+    bench.until(stuck.is_set)
+    bench.cancel(slow)
+    assert bench.run(sh("true")).state == "succeeded"
+    assert not slow.ended
+    freed.set()
+    assert bench.finish(slow).state == "cancelled"
 
 
 def test_an_endless_flood_can_be_cancelled(bench):
