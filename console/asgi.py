@@ -18,7 +18,7 @@ from scheduling import wire  # noqa: E402
 
 async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
-    with Relay(), bell.ringing():
+    with Relay().in_background(), bell.ringing():
         await send({"type": "lifespan.startup.complete"})
         await receive()
     await send({"type": "lifespan.shutdown.complete"})

@@ -5,9 +5,13 @@ from contextlib import contextmanager
 
 @contextmanager
 def beside(
-    name: str, work: Callable[[threading.Event], None], wake: Callable[[], None] = lambda: None
+    name: str,
+    work: Callable[[threading.Event], None],
+    wake: Callable[[], None] = lambda: None,
+    patience: float | None = None,
 ) -> Iterator[None]:
-    """Runs `work` in a thread. As the block ends, its event is set and it is woken and awaited."""
+    """Runs `work` in a thread. As the block ends, its event is set and it is woken and awaited,
+    for at most `patience` seconds."""
     over = threading.Event()
     thread = threading.Thread(target=work, args=[over], name=name, daemon=True)
     thread.start()
@@ -16,4 +20,4 @@ def beside(
     finally:
         over.set()
         wake()
-        thread.join()
+        thread.join(patience)

@@ -23,7 +23,7 @@ async def call(
                 return Outcome()
             turn.result.started_at = turn.workshop.now()  # it may have waited for the worker
             async with turn.working_in(worker.family):
-                order = function, args, dict(kwargs), environment | {MARK: worker.family.mark}
+                order = function, args, kwargs, environment | {MARK: worker.family.mark}
                 reply = await worker.call(order, turn.hear)
                 if turn.stopped:  # one that caught the interruption would wait for another call
                     worker.close()

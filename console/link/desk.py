@@ -11,7 +11,7 @@ from django.db import Error, connections
 from pydantic import TypeAdapter, ValidationError
 
 from scheduling import clock, wire
-from scheduling.engine.patience import shorten_patience
+from scheduling.engine.patience import tune_for_engine
 from scheduling.engine.remote import checks, sessions
 from scheduling.engine.remote.callers import Caller, Refused, identify
 
@@ -34,7 +34,7 @@ def _serve(token: str, nonce: str, work: Callable[[Caller], T]) -> T:
     connection = connections["default"]
     try:
         if connection.connection is None:
-            shorten_patience(connection)
+            tune_for_engine(connection)
         return work(identify(token, nonce))
     except Error as error:
         connection.close()  # so that the next call connects afresh

@@ -1,8 +1,8 @@
 """Puts the queries of `sql` triggers, each in a thread, away from the scheduler's loop."""
 
 import threading
+from contextlib import AbstractContextManager
 from datetime import datetime
-from typing import Self
 
 from django.db import connection
 
@@ -10,6 +10,7 @@ from scheduling.engine import asking
 from scheduling.engine.answers import answer, failure
 from scheduling.engine.asking import Errand
 from scheduling.engine.chores import Pass
+from scheduling.threads import beside
 
 POLL_SECONDS = 1.0
 MOST_AT_ONCE = 32
@@ -23,17 +24,9 @@ class Asker:
     def __init__(self) -> None:
         self._under_way: list[Errand] = []
         self._woken = threading.Event()
-        self._stopping = False
-        self._thread = threading.Thread(target=self._run, name="asker", daemon=True)
 
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stopping = True
-        self._woken.set()
-        self._thread.join(_STOP_SECONDS)
+    def in_background(self) -> AbstractContextManager[None]:
+        return beside("asker", self._run, self._woken.set, _STOP_SECONDS)
 
     def turn(self, now: datetime) -> None:
         self._collect(now)
@@ -45,12 +38,12 @@ class Asker:
             self._under_way.append(errand)
             threading.Thread(target=self._put, args=(errand, now), daemon=True).start()
 
-    def _run(self) -> None:
+    def _run(self, over: threading.Event) -> None:
         turn = Pass("sql triggers", self.turn)
-        while not self._stopping:
-            self._woken.clear()
+        while not over.is_set():
             turn.run()
             self._woken.wait(POLL_SECONDS)
+            self._woken.clear()
         connection.close()
 
     def _collect(self, now: datetime) -> None:

@@ -44,8 +44,6 @@ _is_rush = Compiled(
 
 def notice(now: datetime) -> bool:
     """Returns whether there may be more."""
-    if not _any_unnoticed():
-        return False
     with sql.engine_lock():
         rows = _unnoticed().order_by("finished_at", "pk").values_list(*Ending._fields)[:BATCH]
         endings = [Ending(*row) for row in rows]
@@ -66,7 +64,9 @@ class Noticer:
         self._is_behind = False
 
     def turn(self, now: datetime) -> bool:
-        if not self._is_behind and _any_unnoticed():
+        if not self._is_behind:
+            if not _any_unnoticed():
+                return False
             latest = time.monotonic() + _GIVE_WAY_SECONDS
             while _is_rush() and time.monotonic() < latest:
                 time.sleep(_GIVE_WAY_SECONDS / 4)

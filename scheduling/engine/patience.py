@@ -19,16 +19,16 @@ _is_short_everywhere = False
 _asking = threading.Lock()
 
 
-def shorten_patience(connection: BaseDatabaseWrapper, **_: Any) -> None:
+def tune_for_engine(connection: BaseDatabaseWrapper, **_: Any) -> None:
     _tell(connection, f"{_SHORTEN}; {_BY_INDEX}")
 
 
-def shorten_patience_everywhere() -> None:
+def tune_all_for_engine() -> None:
     """For all of this process's connections, now and later."""
     global _is_short_everywhere
     _is_short_everywhere = True
     connections.close_all()
-    connection_created.connect(shorten_patience)
+    connection_created.connect(tune_for_engine)
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def full_patience() -> Iterator[None]:
         _tell(connections["default"], _RESTORE)
     yield
     if _is_short_everywhere:
-        shorten_patience(connections["default"])
+        tune_for_engine(connections["default"])
 
 
 def allow_slow_work() -> None:

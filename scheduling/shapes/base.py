@@ -34,6 +34,9 @@ class _Nothing(dict[Any, Any]):
     def __hash__(self) -> int:  # type: ignore[override]
         return 0
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, ()  # a worker that unpickles it must not have to import Rota
+
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: Any) -> CoreSchema:
         return core_schema.dict_schema()  # to write it in a JSON Schema

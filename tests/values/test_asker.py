@@ -26,7 +26,7 @@ def test_a_slow_query_holds_up_no_other_job(transactional_db, clock, postgres_da
     quick = make_job("quick", schedule=schedule_asking("quick", "SELECT '2030-03-04 10:00'"))
     with psycopg.connect(postgres_database.url) as holder:
         holder.execute("LOCK TABLE times")
-        with Asker():
+        with Asker().in_background():
             assert eventually(lambda: next_time(quick)) == "10:00"
             assert next_time(slow) is None
             holder.rollback()

@@ -11,7 +11,7 @@ from agents.links.database import DatabaseLink
 from agents.running import add_options, work
 from scheduling import pulse
 from scheduling.engine.compiled import compile_all
-from scheduling.engine.patience import shorten_patience_everywhere
+from scheduling.engine.patience import tune_all_for_engine
 from scheduling.installation.folder import writing
 from scheduling.management.base import RotaCommand
 
@@ -32,6 +32,6 @@ class Command(RotaCommand):
                 folder = Folder(path)
         except Occupied as error:
             raise CommandError(str(error)) from None
-        shorten_patience_everywhere()
+        tune_all_for_engine()
         compile_all()
         asyncio.run(work(DatabaseLink(), folder, capacity, users))

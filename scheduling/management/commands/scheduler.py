@@ -6,7 +6,7 @@ from scheduling.engine.alerts.workers import alerting
 from scheduling.engine.asker import Asker
 from scheduling.engine.compiled import compile_all
 from scheduling.engine.loop import Scheduler
-from scheduling.engine.patience import shorten_patience_everywhere
+from scheduling.engine.patience import tune_all_for_engine
 from scheduling.engine.remote.fleets import dispatching
 from scheduling.management.base import RotaCommand
 from scheduling.recurrence import Timing
@@ -23,11 +23,11 @@ class Command(RotaCommand):
         return super().execute(*args, **options)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        shorten_patience_everywhere()
+        tune_all_for_engine()
         compile_all()
         warm_up(Timing, RunRequest)
         scheduler = Scheduler()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: scheduler.stop())
-        with alerting(), Asker(), dispatching():
+        with alerting(), Asker().in_background(), dispatching():
             scheduler.run()
