@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from console.drawing.time_axis import WIDTH, local
-from scheduling.forecast.demand import demand
+from scheduling.forecast.demand import COLUMNS, demand
 from scheduling.forecast.play import Play
 from scheduling.forecast.pools import Pool
 
-_COLUMNS = 168
 _HEIGHT = 100
 # A burst of thousands would flatten all the rest.
 _MOST_TIMES_CAPACITY = 4
@@ -28,17 +27,17 @@ class DemandChart(NamedTuple):
 
 
 def chart_of(pool: Pool, play: Play) -> DemandChart:
-    columns, slots = demand(pool, play.start, play.horizon, _COLUMNS), pool.slots
+    columns, slots = demand(pool, play.start, play.horizon), pool.slots
     at, peak = max(pool.steps, key=lambda step: step[1], default=(play.start, 0))
     top = max(slots + 1 + slots // 4, min(peak, _MOST_TIMES_CAPACITY * slots))
 
     def area(levels: Iterable[float], floor: float = 0) -> str:
-        base, width = _HEIGHT * (1 - floor / top), WIDTH / _COLUMNS
+        base, width = _HEIGHT * (1 - floor / top), WIDTH / COLUMNS
         heights = (_HEIGHT * (1 - max(floor, min(level, top)) / top) for level in levels)
         steps = (f"V{y:.1f}H{(n + 1) * width:.1f}" for n, y in enumerate(heights))
         return f"M0 {base:.1f}{''.join(steps)}V{base:.1f}z"
 
-    mean = sum(column.mean for column in columns) / _COLUMNS
+    mean = sum(column.mean for column in columns) / COLUMNS
     return DemandChart(
         name=pool.capacity.group.name,
         slots=slots,

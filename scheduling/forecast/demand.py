@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from scheduling.forecast.pools import Pool
 
+# An hour each, in a whole week.
+COLUMNS = 168
+
 
 class Column(NamedTuple):
     peak: int
     mean: float
 
 
-def demand(pool: Pool, start: float, end: float, columns: int) -> list[Column]:
+def demand(pool: Pool, start: float, end: float, columns: int = COLUMNS) -> list[Column]:
     width = (end - start) / columns
     peaks, areas = [0] * columns, [0.0] * columns
     for (since, level), (until, _) in pairwise([*pool.steps, (end, 0)]):

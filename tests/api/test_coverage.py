@@ -17,7 +17,6 @@ from tests.access.test_routes import HIDDEN, guarded_routes, world  # noqa: F401
 from tests.api.support import Api
 
 EXEMPT = {
-    "A drawing": "timeline forecast",
     "Part of a page's frame, or a view of what other endpoints give": """
         banner search system api-reference tasks-count jobs-unscheduled
         operation-changes schedule-changes calendar-changes job-changes
