@@ -8,7 +8,7 @@ from aiosmtpd.controller import Controller
 from scheduling.mail import MailError, MailServer
 from tests.agents.bench import AWKWARD
 from tests.agents.test_sql import sql
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 
 class Inbox(list):

@@ -12,7 +12,7 @@ from scheduling.mail import MailError, MailServer, compose
 from tests.agents.test_email import Inbox
 from tests.agents.test_http import Handler, http
 from tests.support.certificates import write_certificate
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 one_database = pytest.mark.one_database
 

@@ -10,7 +10,7 @@ import ldap3
 
 from tests.support.certificates import write_certificate
 from tests.support.databases import unavailable
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.service import eventually
 
 SUFFIX = "dc=example,dc=com"

@@ -7,7 +7,7 @@ from agents.workers.worker import StepFailed
 from scheduling.listings import Person, Team
 from scheduling.models import AuditEntry, Directory, Identity, User
 from tests.directory.slapd import CAPPED
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 NAMES = ["ann", "bob", "cy", "di", "ed", "flo", "gus"]
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.remote.site import Site
 from tests.support.databases import unavailable
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.service import eventually
 
 

@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from contextlib import contextmanager, suppress
 
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 
 class Proxy:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.service import ROTA, Service, eventually
 
 CELERY = [sys.executable, "-m", "celery", "-A", "agents.fleet", "worker", "--loglevel=INFO"]
@@ -118,4 +118,5 @@ def await_answers(web):
 
 
 def lines(file):
-    return file.read_text().splitlines() if file.exists() else []
+    """Whole ones only: a step may be half way through writing the last."""
+    return file.read_text().split("\n")[:-1] if file.exists() else []

@@ -13,7 +13,7 @@ from websockets.sync.client import connect
 
 from console.live.relay import REVIEW_SECONDS
 from tests.sign_in.conftest import PASSWORD
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 from tests.support.service import ROTA, eventually
 
 PUBLIC = "https://rota.example"

@@ -10,7 +10,7 @@ from console.sign_in.provider import Provider, chosen_provider
 from scheduling.models import Identity, User
 from tests.sign_in.conftest import is_signed_in, sign_in
 from tests.sign_in.provider import CLIENT, SECRET, running_provider
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import os
 import pwd
 import shutil
-import socket
 import subprocess
 import tempfile
 import uuid
@@ -13,13 +12,9 @@ from types import SimpleNamespace
 
 import psycopg
 
+from tests.support.ports import free_port
+
 HOW_TO_INSTALL = "install PostgreSQL (apt-get install postgresql, or brew install postgresql)"
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def find_binaries():

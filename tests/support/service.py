@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 ROTA = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 

@@ -13,7 +13,7 @@ from websockets.sync.client import connect
 from tests.pages.html import Page
 from tests.support.certificates import write_certificate
 from tests.support.databases import unavailable
-from tests.support.postgres import free_port
+from tests.support.ports import free_port
 
 pytestmark = pytest.mark.one_database
 
