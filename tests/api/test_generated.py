@@ -10,7 +10,7 @@ import requests
 from django.apps import apps
 from django.db import transaction
 from django.test import Client
-from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from console.api.root import description
@@ -42,15 +42,8 @@ def test_no_generated_request_meets_a_fault(db, clock, count):
     wanted = ["not_a_server_error", "response_schema_conformance", "content_type_conformance"]
 
     def probe(endpoint, mode):
-        @seed(0)
-        @settings(
-            # Hypothesis starts with the simplest request, which other tests make anyway.
-            max_examples=1 + count,
-            phases=[Phase.generate],
-            database=None,
-            deadline=None,
-            suppress_health_check=list(HealthCheck),
-        )
+        # Hypothesis starts with the simplest request, which other tests make anyway.
+        @settings(max_examples=1 + count, phases=[Phase.generate])
         @given(endpoint.as_strategy(mode), real_ids(endpoint.path))
         def send(case, ids):
             case.path_parameters = {**case.path_parameters, **ids}

@@ -99,7 +99,7 @@ STARTS = TIMES | st.sampled_from(["@daily", "@reboot", "@daily root", "MAILTO=",
 LINES = st.builds("{} {}".format, STARTS, TAILS).filter(lambda line: not set(line) & set("\r\n"))
 
 
-@settings(max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(st.lists(LINES, max_size=6), st.booleans())
 def test_every_line_is_accounted_for_once_however_lines_end(lines, system):
     crontab = read_crontab("\n".join(lines), system=system)

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from scheduling.files.document import LARGEST_FILE, Document
@@ -93,7 +93,6 @@ def test_a_problem_in_json_gets_the_line_of_what_exists():
 TEXT = st.text() | st.text(" \n\r\t#:-'\"a\x85\u2028\ufeff") | st.sampled_from(["null", "<<", "~"])
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.dictionaries(TEXT, TEXT | st.lists(TEXT, max_size=3), max_size=3))
 def test_what_is_written_reads_back(data):
     assert read(as_yaml(data)) == read(as_json(data), "f.json") == data

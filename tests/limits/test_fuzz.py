@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from django.db import transaction
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from scheduling.files.document import Document
@@ -104,7 +104,6 @@ def test_any_text_is_a_duration_in_range_or_is_refused_in_our_words(text):
 
 
 @given(damaged_examples() | st.binary(), st.sampled_from(["file.yaml", "file.json"]))
-@settings(deadline=None, suppress_health_check=list(HealthCheck))
 def test_a_damaged_file_is_read_or_refused_by_name(content, name):
     try:
         assert read(name, content).project.name
@@ -114,7 +113,6 @@ def test_a_damaged_file_is_read_or_refused_by_name(content, name):
 
 @pytest.mark.django_db
 @given(altered_examples())
-@settings(deadline=None, suppress_health_check=list(HealthCheck))
 def test_an_altered_file_is_refused_or_its_export_changes_nothing(content):
     wanted = None
     with transaction.atomic():

@@ -1,21 +1,9 @@
 from datetime import UTC, datetime
 from itertools import islice
 
-from hypothesis import HealthCheck, settings
-
 from scheduling.recurrence import Timing, zone
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)  # a Friday
-
-
-def seeded(examples):
-    return settings(
-        max_examples=examples,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        suppress_health_check=list(HealthCheck),
-    )
 
 
 def at(text):

@@ -1,12 +1,12 @@
 from datetime import timedelta
 from itertools import islice, pairwise, takewhile
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scheduling.recurrence import Timing
 from tests.recurrence import reference
-from tests.recurrence.support import at, seeded
+from tests.recurrence.support import at
 
 CHANGES = [
     ("America/New_York", "2027-03-14T07:00"),
@@ -94,7 +94,7 @@ def schedules(draw):
     }
 
 
-@seeded(400)
+@settings(max_examples=400)
 @given(schedules())
 def test_times_agree_with_a_minute_by_minute_walk(drawn):
     change, schedule = drawn
@@ -104,7 +104,7 @@ def test_times_agree_with_a_minute_by_minute_walk(drawn):
     assert list(found) == [time for time in walked if after < time <= until]
 
 
-@seeded(150)
+@settings(max_examples=150)
 @given(schedules(), st.integers(-90 * 60, 90 * 60), st.sampled_from([0, 1, 999_999]))
 def test_times_rise_strictly_and_are_the_same_from_any_starting_point(drawn, seconds, micro):
     change, schedule = drawn
@@ -119,7 +119,7 @@ def test_times_rise_strictly_and_are_the_same_from_any_starting_point(drawn, sec
     assert all(map(timing.allows, times))
 
 
-@seeded(100)
+@settings(max_examples=100)
 @given(schedules(), st.integers(-3_600, 30 * 3_600))
 def test_the_latest_time_is_the_last_of_those_that_have_come(drawn, seconds):
     change, schedule = drawn
@@ -129,7 +129,7 @@ def test_the_latest_time_is_the_last_of_those_that_have_come(drawn, seconds):
     assert timing.latest_until(after, until) == max(come, default=None)
 
 
-@seeded(100)
+@settings(max_examples=100)
 @given(schedules())
 def test_a_dump_parses_back_to_the_same_timing(drawn):
     timing = Timing.parse(drawn[1])

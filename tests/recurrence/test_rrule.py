@@ -3,10 +3,10 @@ from itertools import islice
 
 import pytest
 from dateutil.rrule import rrulestr
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.recurrence.support import NOW, at, local_times, rrule, seeded, timing
+from tests.recurrence.support import NOW, at, local_times, rrule, timing
 
 
 def part(name, values):
@@ -47,7 +47,7 @@ RULES = st.one_of(
 )
 
 
-@seeded(300)
+@settings(max_examples=300)
 @given(
     RULES,
     maybe(st.integers(1, 30).map(";COUNT={}".format)),

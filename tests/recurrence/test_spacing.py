@@ -2,11 +2,11 @@ from datetime import timedelta
 from itertools import pairwise, takewhile
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scheduling.recurrence import Spacing, first_breach, first_coincidence
-from tests.recurrence.support import NOW, at, cron, daily, seeded, timing
+from tests.recurrence.support import NOW, at, cron, daily, timing
 
 USUAL = Spacing.parse(Spacing.presets["4 hours apart, at most 6 a day"])
 
@@ -87,7 +87,7 @@ jobs = st.builds(
 )
 
 
-@seeded(40)
+@settings(max_examples=40)
 @given(st.lists(jobs, min_size=1, max_size=3), st.sampled_from([1, 4, 24]))
 def test_the_first_breach_is_the_first_close_pair_of_the_merged_times(schedules, hours):
     end = NOW + timedelta(days=400)

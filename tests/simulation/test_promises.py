@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from scheduling.engine import lanes, plan, sql, unopposed
@@ -9,17 +9,13 @@ from tests.simulation.machine import Simulation
 
 
 def simulate(examples, phases=tuple(Phase)):
-    seeded = settings(
+    chosen = settings(
         max_examples=examples,
         stateful_step_count=40,
-        derandomize=True,
-        deadline=None,
-        database=None,
         phases=phases,
         report_multiple_bugs=False,
-        suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(Simulation, settings=seeded)
+    run_state_machine_as_test(Simulation, settings=chosen)
 
 
 def test_the_promises_hold_through_random_events(db):
