@@ -62,6 +62,9 @@ def run_web(listening: socket.socket) -> None:
         ws="websockets-sansio",
         ws_max_size=2**16,
         ws_per_message_deflate=False,  # it takes 30 KB a socket, and a message is a few words
+        # Clients must give up an idle connection first, or a request may cross its closing. A
+        # private agent keeps one for 5 s, which is also uvicorn's default.
+        timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
     try:
