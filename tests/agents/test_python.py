@@ -130,8 +130,10 @@ def test_changed_code_is_picked_up_in_imported_modules_too(bench, module):
     ],
 )
 def test_a_cancel_ends_the_function_and_its_children(
-    bench, module, short_grace, prepare, on_interrupt, log
+    bench, module, request, prepare, on_interrupt, log
 ):
+    if not log:  # the others need their grace, to say what happened
+        request.getfixturevalue("short_grace")
     source = f"""
         import os, signal, subprocess, time
         def main():

@@ -103,6 +103,6 @@ def test_the_runs_timeout_outranks_a_steps_longer_one(bench):
 
 
 def test_the_keeper_kills_what_outlives_its_deadline(bench):
-    attempt = bench.start(sh('echo "$ROTA_FAMILY" > started; sleep 300'))
+    attempt = bench.start(sh('echo "$ROTA_FAMILY" > started; sleep 300 & wait'))
     bench.workshop.keeper.watch(Family(bench.written("started")), deadline=0)
     assert bench.finish(attempt).steps[0].exit_code == -9

@@ -76,9 +76,9 @@ def test_an_hour_forward_and_back_repeats_nothing_and_drops_nothing(shifted, fal
     for hours in range(1, size(2, 13)):
         false_clock.set(hours * HOUR)
         trial.await_work("quick", false_clock.now() + size(0, 4) * SECOND)
-    reached = false_clock.now()
 
     false_clock.set((hours - 1) * HOUR)
+    reached = false_clock.now() + HOUR
     trial.must("run", "p/asked", "--wait")
     assert trial.is_healthy()
     assert max(mark.due for mark in trial.marks("start", "quick")) < reached + 2 * SECOND

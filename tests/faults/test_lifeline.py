@@ -19,9 +19,8 @@ def relay(postgres_server, monkeypatch):
 @pytest.fixture
 def link(relay):
     parameters = {"host": "127.0.0.1", "port": relay.port, "user": "rota", "dbname": "postgres"}
-    parameters["connect_timeout"] = 2
     with psycopg.connect(**parameters, autocommit=True) as link:
-        lifeline.watch(link, parameters)
+        lifeline.watch(link, parameters | {"connect_timeout": 2})
         yield link
 
 

@@ -40,6 +40,7 @@ def relayed(server, tmp_path):
 
 def test_every_process_recovers_from_a_restart_and_no_result_is_lost(relayed, server, size):
     trial, _ = relayed
+    eventually(lambda: trial.marks(operation="slow"))
     for mode in size(["immediate"], ["fast", "immediate"] * 3):
         eventually(lambda: trial.marks(operation="slow")[-1].word == "start")
         server.stop(mode)

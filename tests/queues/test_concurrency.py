@@ -7,6 +7,7 @@ from itertools import accumulate
 
 import pytest
 
+from tests.remote.site import lines
 from tests.support.service import ROTA, eventually
 
 # Each line is appended whole, so the file's order is the order of events.
@@ -88,7 +89,7 @@ def test_each_policy_holds_with_two_schedulers_and_two_agents(cluster, tmp_path)
     # A step's $ROTA_OUTPUT is in its agent's folder.
     eventually(lambda: all(f"/{each}/scratch/" in path.read_text() for each in ("agent", "second")))
 
-    events = [tuple(line.split()[:3]) for line in path.read_text().splitlines()]
+    events = [tuple(line.split()[:3]) for line in lines(path)]
     assert len(events) == len(set(events)), "a step ran twice"
     for name in ("forbid", "patient", "replace"):
         assert most_at_once(events, name) == 1, name
