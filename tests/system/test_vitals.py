@@ -14,6 +14,11 @@ from tests.support.factories import make_job, make_process
 from tests.support.service import eventually
 
 
+@pytest.fixture(autouse=True)
+def _no_vitals_of_earlier_tests(monkeypatch):
+    monkeypatch.setattr(vitals, "_own", {})
+
+
 @pytest.fixture
 def faults(monkeypatch):
     """While it holds an error, planning raises that."""
