@@ -9,6 +9,8 @@ import pytest
 from tests.support import postgres
 
 SERVER = "TEST_POSTGRES_SERVER"
+# Each worker may be running several schedulers, with a dozen connections each.
+_SHARED = f"-c max_connections={100 * (os.cpu_count() + 1)} -c fsync=off"
 
 
 def pytest_addoption(parser):
@@ -34,7 +36,7 @@ def pytest_load_initial_conftests(early_config):
     os.environ["ROTA_SECRET_KEY"] = "a key for tests only, long enough to be accepted"
     if early_config.known_args_namespace.database == "postgresql" and postgres.find_binaries():
         if SERVER not in os.environ:  # xdist's workers share the controller's server
-            os.environ[SERVER] = stack.enter_context(postgres.cluster())
+            os.environ[SERVER] = stack.enter_context(postgres.cluster(_SHARED))
         os.environ["ROTA_DATABASE_URL"] = f"{os.environ[SERVER]}/rota"
 
 

@@ -25,24 +25,24 @@ def find_binaries():
 
 
 @contextmanager
-def cluster():
+def cluster(settings=""):
     """Yields the server's URL, with no database name."""
-    with own_cluster() as server:
+    with own_cluster(settings=settings) as server:
         yield server.url
 
 
 @contextmanager
-def own_cluster(parent=None, variables=None):
+def own_cluster(parent=None, variables=None, settings=""):
     """Yields the `url`, and `start` and `stop` for a test that interrupts it."""
     with (
         tempfile.TemporaryDirectory(prefix="rota-pg-", dir=parent) as data,
-        kept_cluster(data, variables) as server,
+        kept_cluster(data, variables, settings) as server,
     ):
         yield server
 
 
 @contextmanager
-def kept_cluster(data, variables=None):
+def kept_cluster(data, variables=None, settings=""):
     """Likewise, in a folder that stays and may be used again."""
     binaries, environment = find_binaries(), os.environ | (variables or {})
     Path(data).mkdir(parents=True, exist_ok=True)
@@ -58,7 +58,9 @@ def kept_cluster(data, variables=None):
         subprocess.run(command, check=True, **options, **owner)
 
     def start():
-        tool("pg_ctl", "start", "-l", "server.log", "-o", f"-h 127.0.0.1 -p {port} -k ''")
+        tool(
+            "pg_ctl", "start", "-l", "server.log", "-o", f"-h 127.0.0.1 -p {port} -k '' {settings}"
+        )
 
     def stop(mode="immediate"):
         tool("pg_ctl", "stop", "-m", mode)
