@@ -18,11 +18,13 @@ on("htmx:afterSwap", "#dialog", (_, { target }) => {
 });
 on("click", "[data-close-dialog]", () => dialog.close());
 
-// A page that is deleting its own subject hears of that before it is sent elsewhere.
-on("htmx:beforeRequest", "#dialog", () => holdRefreshes(true));
-on("htmx:afterRequest", "#dialog", (_, { detail }) =>
-  holdRefreshes(/^hx-redirect:/im.test(detail.xhr.getAllResponseHeaders())),
-);
+// A refresh may show what an action did before its answer comes. The answer would be lost with the
+// button that asked, and a page that is deleting its own subject would say that it has gone.
+document.addEventListener("htmx:beforeSend", ({ target, detail: { xhr } }) => {
+  if (!target.matches("[hx-post]")) return;
+  const release = holdRefreshes();
+  xhr.addEventListener("loadend", () => xhr.getResponseHeader("HX-Redirect") || release());
+});
 
 document.addEventListener("rota:acted", () => {
   dialog.close();

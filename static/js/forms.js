@@ -3,10 +3,9 @@ import { on } from "./events.js";
 import { markSent } from "./morph.js";
 
 const PREVIEW_AFTER_MS = 200;
-let pendingPreview;
 let reshaping = Promise.resolve();
 
-export function post(form, target, values) {
+function post(form, target, values) {
   const options = { source: target, target, swap: "morph" };
   const body = new FormData(form);
   for (const [name, value] of Object.entries(values)) body.set(name, value);
@@ -32,15 +31,29 @@ export function reshape(form, edit) {
   });
 }
 
-function preview(form) {
-  const target = document.querySelector("[data-preview]");
-  if (!target) return;
-  clearTimeout(pendingPreview);
-  pendingPreview = setTimeout(
-    () => post(form, target, { _show: "preview" }).catch(() => {}),
-    PREVIEW_AFTER_MS,
-  );
+// Keeps a panel beside the form up to date: after a rest in the typing, and one request at a time.
+// htmx has a queue of its own, but forgets it when the answer before is morphed in.
+export function panelFor(name, restMs) {
+  const panel = () => document.querySelector(`[data-${name}]`);
+  let [pending, asking, queued] = [undefined, Promise.resolve(), false];
+
+  function ask(form) {
+    if (queued) return;
+    queued = true;
+    asking = asking.then(() => {
+      queued = false;
+      return form.isConnected && post(form, panel(), { _show: name }).catch(() => {});
+    });
+  }
+
+  return (form) => {
+    if (!panel()) return;
+    clearTimeout(pending);
+    pending = setTimeout(() => ask(form), restMs);
+  };
 }
+
+const preview = panelFor("preview", PREVIEW_AFTER_MS);
 
 on("click", "[data-edit]", (button) => reshape(button.form, button.dataset.edit));
 on("change", "[data-reshapes]", (control) => reshape(control.form, control.dataset.reshapes));

@@ -5,7 +5,7 @@ import "./morph.js";
 const FALLBACK_SECONDS = 30;
 const LEAST_REST_MS = 150;
 
-let held = false;
+const holds = new Set();
 const states = new WeakMap();
 const regions = () => [...document.querySelectorAll("[data-live]")];
 
@@ -20,7 +20,7 @@ export async function refresh(region) {
   state.stale = true;
   if (state.busy) return;
   state.busy = true;
-  while (state.stale && region.isConnected && !document.hidden && !held) {
+  while (state.stale && region.isConnected && !document.hidden && !holds.size) {
     state.stale = false;
     state.at = Date.now();
     // The connection notice speaks for a failure, and the fallback tries again.
@@ -48,10 +48,22 @@ export function refreshAll() {
   regions().forEach(refresh);
 }
 
-export function holdRefreshes(hold) {
-  held = hold;
-  refreshOverdue();
+// Until the function that it returns is called.
+export function holdRefreshes() {
+  const release = () => {
+    holds.delete(release);
+    refreshOverdue();
+  };
+  holds.add(release);
+  return release;
 }
+
+// One that was already under way is made again afterwards.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (!holds.size || !states.has(event.target)) return;
+  event.preventDefault();
+  stateOf(event.target).stale = true;
+});
 
 function refreshOverdue() {
   for (const region of regions()) {
@@ -64,6 +76,6 @@ function refreshOverdue() {
 setInterval(refreshOverdue, 1000);
 document.addEventListener("visibilitychange", refreshOverdue);
 addEventListener("pageshow", (event) => {
-  held = false;
+  holds.clear();
   if (event.persisted) refreshAll();
 });
