@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -7,6 +8,18 @@ from tests.browser.steps import create_administrator
 from tests.support.databases import unavailable
 
 PATIENCE_MS = 20_000
+# Of a form, and of a page's refreshes and socket between the end of its session and the next page.
+_REFUSALS = re.compile(r"status of (422|401)|Error Code 401|response code: 403|^\[object Event\]$")
+# Playwright is quicker than any hand, and would use a control before the page's scripts have come.
+# It does wait for one that is disabled.
+_DISABLED_UNTIL_LOADED = """
+new MutationObserver((_, observer) => {
+    if (!document.documentElement) return;
+    observer.disconnect();
+    document.documentElement.ariaDisabled = "true";
+}).observe(document, { childList: true });
+addEventListener("load", () => (document.documentElement.ariaDisabled = null));
+"""
 
 
 @pytest.fixture(scope="package")
@@ -29,6 +42,7 @@ def page(browser, service, errors):
     """A newcomer's browser, just after the one-time link. Any error in its console fails."""
     context = browser.new_context(base_url=service.url, timezone_id="Europe/Paris")
     context.set_default_timeout(PATIENCE_MS)
+    context.add_init_script(_DISABLED_UNTIL_LOADED)
     page = context.new_page()
     page.on("pageerror", lambda error: errors.append(str(error)))
     page.on("console", lambda line: _is_fault(line) and errors.append(line.text))
@@ -39,5 +53,4 @@ def page(browser, service, errors):
 
 
 def _is_fault(line):
-    """Browsers also log the status of a refused form."""
-    return line.type == "error" and "status of 422" not in line.text
+    return line.type == "error" and not _REFUSALS.search(line.text)

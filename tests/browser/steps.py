@@ -10,7 +10,9 @@ def press(page, name):
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
+    link = page.get_by_role("link", name=name, exact=True).first
+    link.click()
+    link.page.wait_for_load_state()
 
 
 def confirm(page, verb):

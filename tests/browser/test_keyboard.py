@@ -11,6 +11,7 @@ _HAS_FOCUS = "element => element === document.activeElement"
 
 def reach(control, key="Tab"):
     """Presses the key until the control has the focus, which must show."""
+    control.wait_for(state="attached")  # it may be on a page that is still to come
     control.page.wait_for_load_state()
     for _ in range(MOST_STOPS):
         if control.evaluate(_HAS_FOCUS):

@@ -104,7 +104,7 @@ def test_a_page_says_when_the_service_is_away_and_then_catches_up(page, service,
     errors.clear()  # the browser logs each try at the stopped service
 
 
-def test_only_a_signed_in_page_hears_of_changes(page, errors):
+def test_only_a_signed_in_page_hears_of_changes(page):
     opens = """new Promise((answer) => {
         const socket = new WebSocket(`ws://${location.host}/live/`);
         socket.onopen = () => answer(true);
@@ -114,4 +114,3 @@ def test_only_a_signed_in_page_hears_of_changes(page, errors):
     press(page, "Sign out")
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
     assert not page.evaluate(opens)
-    errors.clear()  # the browser logs the refusal

@@ -42,7 +42,8 @@ def test_a_form_shows_that_it_is_being_posted_and_a_double_click_posts_it_once(p
     page.goto("/projects/new/")
     page.route("**/projects/new/", answer_nothing)
     button = page.get_by_role("button", name="Create project")
-    button.dblclick(delay=100)
+    with page.expect_response("**/projects/new/"):
+        button.dblclick(delay=100)
     expect(button).to_have_attribute("aria-busy", "true")
     expect(page.locator("html")).to_have_css("cursor", "progress")
     assert posts == ["POST"]

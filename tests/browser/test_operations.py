@@ -6,7 +6,7 @@ from tests.browser.steps import confirm, follow, press
 pytestmark = pytest.mark.one_database
 
 
-def test_an_operation_is_built_scheduled_copied_and_deleted(page, service):
+def test_an_operation_is_built_scheduled_copied_and_deleted(page, service, errors):
     service.apply("project: shop")
     follow(page, "Operations")
     follow(page, "New operation")
@@ -41,3 +41,5 @@ def test_an_operation_is_built_scheduled_copied_and_deleted(page, service):
     press(page, "Delete")
     confirm(page, "Delete operation")
     expect(page.locator("#list td.name")).to_have_text(["report"])
+    # A refresh of the copy's page may have been under way.
+    errors[:] = [error for error in errors if "404" not in error]

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from scheduling.files.writing import as_yaml
 from tests.api.support import FILE
+from tests.browser.steps import follow
 
 pytestmark = pytest.mark.one_database
 
@@ -22,7 +23,7 @@ def test_a_project_is_uploaded_and_then_used_by_programs(page, service, tmp_path
 
     (file := tmp_path / "warehouse.yaml").write_text(as_yaml(FILE))
     page.goto("/projects/")
-    page.get_by_role("link", name="Apply a file").click()
+    follow(page, "Apply a file")
     page.get_by_label("File", exact=True).set_input_files(file)
     expect(page.locator("#next-times")).to_contain_text("02:00:00 UTC")
     page.get_by_role("button", name="Apply").click()
