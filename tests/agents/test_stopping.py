@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import pytest
 
-from agents.processes.families import Family
 from tests.agents.bench import CANCEL, is_alive, sh
 
 WAIT = "echo $$ > started; sleep 300"
@@ -102,7 +101,7 @@ def test_the_runs_timeout_outranks_a_steps_longer_one(bench):
     assert {s.reason for s in run.steps[:4]} == {"Timed out: it took longer than 1s."}
 
 
-def test_the_keeper_kills_what_outlives_its_deadline(bench):
-    attempt = bench.start(sh('echo "$ROTA_FAMILY" > started; sleep 300 & wait'))
-    bench.workshop.keeper.watch(Family(bench.written("started")), deadline=0)
-    assert bench.finish(attempt).steps[0].exit_code == -9
+def test_the_keeper_kills_what_outlives_its_deadline(bench, monkeypatch):
+    # The keeper's deadline has then passed, and the agent's own has not.
+    monkeypatch.setattr("agents.turn.STOP_GRACE", -timedelta(hours=1))
+    assert bench.run(sh("sleep 300", timeout="1h")).steps[0].exit_code == -9

@@ -17,7 +17,8 @@ from tests.support.factories import make_job, make_operation
 pytestmark = [pytest.mark.django_db, pytest.mark.one_database]
 
 MIB = 2**20
-MEMORY, CPU_SECONDS = 768 * MIB, 10
+# The dearest case takes 5 s, and a slow or shared processor several times as long.
+MEMORY, CPU_SECONDS = 768 * MIB, 25
 APPLY, JSON = ["apply", "file.yaml"], ["apply", "file.json"]
 
 
