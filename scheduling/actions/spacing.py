@@ -59,8 +59,10 @@ def require_spaced(
 
 def coincidences(operations: QuerySet[Operation], now: datetime) -> list[str]:
     """A warning for each of these `forbid` operations that has two jobs due at one instant."""
-    crowds = Job.objects.filter(operation__in=operations).values("operation", "environment")
-    crowded = crowds.annotate(size=Count("pk")).filter(size__gt=1).values("operation")
+    # No joins: until PostgreSQL has statistics of new jobs, it reads them all for each operation.
+    jobs = Job.objects.filter(operation__in=sql.each(operations.values_list("pk", flat=True)))
+    crowds = jobs.values("operation", "environment").annotate(size=Count("pk")).filter(size__gt=1)
+    crowded = sql.each(crowds.values_list("operation", flat=True))
     warnings, groups = [], _groups(Operation.objects.filter(pk__in=crowded))
     for operation, environment, timings in _keeping_session(groups):
         if operation.spec.overlap == "forbid" and (found := first_coincidence(timings, now)):
