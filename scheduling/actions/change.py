@@ -10,19 +10,22 @@ from django.db import models
 
 from scheduling import clock
 from scheduling.actions.actor import Actor, Place, project_id_of
-from scheduling.actions.connection_uses import require_jobs_connected
+from scheduling.actions.connection_uses import ask_again, require_jobs_connected
 from scheduling.actions.deployment import Touched, deploy_on_save
 from scheduling.actions.placing import settle_places
-from scheduling.actions.queue_names import create_named_queues
+from scheduling.actions.queue_names import named_queues
 from scheduling.actions.soundness import require_sound
 from scheduling.actions.spacing import enforce_spacing
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
+from scheduling.engine.queues import queues_for
 from scheduling.models import AuditEntry, Definition, Project, Role
 from scheduling.shapes import Invalid, Problem, remembering, text_of
 from scheduling.specs.named import Named, free_name
 
 D = TypeVar("D", bound=Definition)
+
+_MANY_ENTRIES = 1_000
 
 
 class Edit(NamedTuple):
@@ -116,9 +119,14 @@ def changing(
     *,
     role: Role = Role.ADMINISTRATOR,
     within: Place = None,
+    beside_engine: bool = False,
 ) -> Iterator[Change]:
-    """Needs `role` in the project that is or holds `within`, and wherever else it audits."""
-    with remembering(), sql.engine_lock():
+    """Needs `role` in the project that is or holds `within`, and wherever else it audits.
+
+    `beside_engine` lets runs start until its last step. It is for a change that leaves every saved
+    job's times, pauses and runs alone, since the engine moves on past its `now`.
+    """
+    with remembering(), sql.edit_lock(beside_engine=beside_engine):
         by = replace(by)  # its rights as they stand under the lock
         by.require(role, within)
         if by.expects:
@@ -131,13 +139,19 @@ def changing(
         deploy_on_save(change.touched, change.now)
         settle_places(change.touched, change.now)
         require_sound(change.touched)
-        create_named_queues(change.touched)
+        queues = named_queues(change.touched)
         # Read afresh: the change itself may have put a project on the built-in agent.
         afterwards = replace(by) if role == Role.EDITOR else by
         for project_id in {entry["project_id"] for entry in change.entries}:
             afterwards.require(role, project_id)
         if sql.insert(AuditEntry, change.entries):
             announce(topic, Topic.PLANNING)
+        if len(change.entries) > _MANY_ENTRIES:
+            sql.forget_query_plans()
+        if beside_engine:
+            sql.catch_engine()
+        queues_for(queues)
+        ask_again(change.touched.connections, change.now)
 
 
 def place_of(kind: type[Definition], name: str) -> tuple[str, ...]:

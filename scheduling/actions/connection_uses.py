@@ -1,13 +1,14 @@
 """Keeps schedules and steps from naming a connection that is not there."""
 
 from collections.abc import Callable, Collection, Iterator
+from datetime import datetime
 
 from django.db.models import QuerySet
 
 from scheduling.actions.deployment import Touched
 from scheduling.engine.answers import sql_trigger
 from scheduling.engine.holdings import read_holdings
-from scheduling.models import Job, Operation, Project, ProjectValue, Schedule, ValueKind
+from scheduling.models import Cue, Job, Operation, Project, ProjectValue, Schedule, ValueKind
 from scheduling.recurrence import Recurrence, Sql
 from scheduling.shapes import Invalid, suggestion
 from scheduling.specs.steps.sql import SqlStep
@@ -36,6 +37,12 @@ def require_jobs_connected(touched: Touched) -> None:
         return
     asking = jobs.filter(schedule__definition__contains=_SQL)
     _require_connected(asking, lambda job: _named_by(job.schedule))
+
+
+def ask_again(project_ids: Collection[int], now: datetime) -> None:
+    """Has the projects' queries put anew. Call it under the engine's lock."""
+    if project_ids:
+        Cue.objects.filter(kind=Cue.Kind.SQL, job__project__in=project_ids).update(ask_at=now)
 
 
 def require_plans_connected(jobs: QuerySet[Job]) -> None:

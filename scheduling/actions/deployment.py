@@ -22,6 +22,8 @@ class Touched:
     projects: set[int] = field(default_factory=set)
     # Of projects whose variables, secrets or connections have changed.
     values: set[int] = field(default_factory=set)
+    # Of those among them whose connections have.
+    connections: set[int] = field(default_factory=set)
     # Whether the organisation's or an agent group's zone has changed.
     zones: bool = False
     # Whether an agent group, or an environment's choice of one, has changed.

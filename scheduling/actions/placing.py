@@ -68,7 +68,7 @@ def settle_places(touched: Touched, now: datetime) -> None:
     else:
         operations = Q(operation__in=sql.each(touched.operations))
         if touched.operations:
-            refresh(_placed_by_choice(jobs.filter(operations)), now)
+            refresh(placed_by_choice(jobs.filter(operations)), now)
         jobs = jobs.filter(operations | Q(pk__in=sql.each(touched.jobs)))
         revisions = revisions.filter(operations)
     is_deployed = Exists(
@@ -81,7 +81,7 @@ def settle_places(touched: Touched, now: datetime) -> None:
         raise Invalid(*problems)
 
 
-def _placed_by_choice(jobs: QuerySet[Job]) -> QuerySet[Job]:
+def placed_by_choice(jobs: QuerySet[Job]) -> QuerySet[Job]:
     """The others run in their environment's group, and go on doing so."""
     return jobs.alias(asked=deployed_placement()).filter(
         Q(asked__gt="")

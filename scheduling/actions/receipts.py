@@ -13,7 +13,7 @@ KEPT = timedelta(hours=24)
 
 def once(token: Token, key: str, request_digest: str, start: Callable[[], list[int]]) -> list[int]:
     """The runs that `start` makes, or those that it made for this key. A refusal spends no key."""
-    with sql.engine_lock():
+    with sql.edit_lock():
         now = clock.now()
         Receipt.objects.filter(created_at__lt=now - KEPT).delete()
         receipt = token.receipts.filter(key=key).first() or token.receipts.create(

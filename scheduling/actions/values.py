@@ -11,7 +11,7 @@ from scheduling.actions.connections import confined_for, refuse_out_of_reach, re
 from scheduling.actions.references import References
 from scheduling.actions.restrictions import require_keeper_of
 from scheduling.engine import sql
-from scheduling.models import Cue, Environment, Project, ProjectValue, Role, ValueKind
+from scheduling.models import Environment, Project, ProjectValue, Role, ValueKind
 from scheduling.sealing import Unreadable, seal
 from scheduling.shapes import Invalid
 from scheduling.specs.stored_values import ConnectionSpec, StoredValueSpec
@@ -104,7 +104,7 @@ def _follow(change: Change, project: Project, rows: Sequence[ProjectValue]) -> N
     if rows:
         change.touched.values.add(project.pk)
     if any(row.kind == ValueKind.CONNECTION for row in rows):
-        Cue.objects.filter(kind=Cue.Kind.SQL, job__project=project).update(ask_at=change.now)
+        change.touched.connections.add(project.pk)
 
 
 def _holds(row: ProjectValue, text: str) -> bool:

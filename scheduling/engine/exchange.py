@@ -23,7 +23,7 @@ _FACTS = ("identity", "host", "boot_id", "capacity", "version", "timezone", "use
 
 def greet(hello: Hello, stored_reports: list[Report], now: datetime) -> int:
     """Takes a built-in agent's stored results and loses its other attempts. Returns its id."""
-    with sql.engine_lock():
+    with sql.edit_lock():
         known = Agent.objects.filter(kind=Agent.Kind.BUILT_IN, identity=hello.identity).first()
         agent = known or Agent.objects.create(
             name=free_name(hello.host, set(Agent.objects.values_list("name", flat=True))),
@@ -36,7 +36,7 @@ def greet(hello: Hello, stored_reports: list[Report], now: datetime) -> int:
 
 
 def settle_in(agent: Agent, hello: Hello, now: datetime) -> None:
-    """For an agent's new process. Call it under the lock."""
+    """For an agent's new process. Call it under the edit lock: its zone may replan jobs."""
     # The lock on a folder proves that the last process there has ended. One elsewhere may not have.
     if agent.identity == hello.identity:
         abandoned = Attempt.objects.filter(agent=agent, finished_at=None)

@@ -42,11 +42,15 @@ def queues_for(keys: Collection[QueueKey]) -> dict[QueueKey, Queue]:
     """Creates those that do not exist. Call it under the engine's lock."""
     if not keys:
         return {}
-    named = Queue.objects.filter(name__in=sql.each({key.name for key in keys}))
-    found = {QueueKey(each.name, each.project_id, each.environment_id): each for each in named}
+    found = queues_named({key.name for key in keys})
     new = {key: Queue(**key._asdict()) for key in keys if key not in found}
     sql.save(list(new.values()))
     return found | new
+
+
+def queues_named(names: Collection[str]) -> dict[QueueKey, Queue]:
+    named = Queue.objects.filter(name__in=sql.each(names))
+    return {QueueKey(each.name, each.project_id, each.environment_id): each for each in named}
 
 
 def named_by(jobs: QuerySet[Job], operations: QuerySet[Operation]) -> set[QueueKey]:

@@ -148,7 +148,7 @@ def refresh(jobs: QuerySet[Job], now: datetime, *, afresh: bool = False) -> int:
 
 def follow_installed_rules(now: datetime) -> None:
     """Replans everything when the installed zone or holiday data has changed."""
-    with sql.engine_lock():
+    with sql.edit_lock():
         version = rules_version()
         if Organisation.objects.exclude(rules_version=version).update(rules_version=version):
             refresh(Job.objects.all(), now, afresh=True)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import Any
 
 from django.db import transaction
 
@@ -18,12 +19,13 @@ from scheduling.files.project_file import ProjectFile
 from scheduling.files.sections import SECTIONS
 from scheduling.files.shifts import Shift, plans_in, shifts
 from scheduling.files.sieve import Sieve
-from scheduling.files.toggles import apply_toggles
+from scheduling.files.toggles import apply_toggles, toggles_to_move
 from scheduling.models import Project, Role
 from scheduling.releases.waiting import reminders
 from scheduling.shapes import remembering
 from scheduling.specs import ProjectSpec
 from scheduling.tokens import hashed
+from scheduling.warmth import no_collections
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,13 @@ def apply(
     """
     home = project_to_edit(file.project.name, by)
     sieve = Sieve(file)
-    with sql.engine_lock():
-        with changing(by, role=Role.EDITOR, within=home) as change:
+    with no_collections(), sql.edit_lock(beside_engine=True):
+        project = Project.objects.filter(name=file.project.name).first() or Project()
+        wishes = sieve.wishes(project)
+        is_quiet = not _disturbs(file, project, wishes, prune)
+        with changing(by, role=Role.EDITOR, within=home, beside_engine=is_quiet) as change:
             old_plans = plans_in(file.project.name) if foresee else {}
-            project = _put_project(change, file, prune)
-            wishes = sieve.wishes(project)
+            _put_project(change, file, project, prune)
             for section in SECTIONS:
                 section.apply(change, project, wishes[section.key])
             if prune:
@@ -103,16 +107,24 @@ def _give_warnings(project: Project, change: Change, warn: Callable[[str], objec
         warn(warning)
 
 
-def _put_project(change: Change, file: ProjectFile, prune: bool) -> Project:
+def _disturbs(file: ProjectFile, project: Project, wishes: dict[str, Any], prune: bool) -> bool:
+    """See `Section.disturbs`."""
+    pruned = SECTIONS if prune and project.pk else ()
+    return (
+        bool(toggles_to_move([(project, file.enabled)]))
+        or any(each.disturbs(project, wishes[each.key]) for each in SECTIONS)
+        or any(each.pruning_disturbs(project, file.wishes[each.key]) for each in pruned)
+    )
+
+
+def _put_project(change: Change, file: ProjectFile, project: Project, prune: bool) -> None:
     spec = file.project
-    saved = Project.objects.filter(name=spec.name).first()
-    if saved and not prune:
+    if project.pk and not prune:
         # A file of a few jobs must not shorten the project's history by leaving out `retention`.
         stated = {key: getattr(spec, key) for key in spec.model_fields_set}
-        spec = ProjectSpec.take(saved.spec, **stated)
-    project = put_project(change, saved or Project(), spec)
+        spec = ProjectSpec.take(project.spec, **stated)
+    put_project(change, project, spec)
     apply_toggles(change, [(project, file.enabled)])
-    return project
 
 
 def _effects(change: Change) -> list[Effect]:

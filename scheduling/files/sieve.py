@@ -20,9 +20,9 @@ class Sieve:
         }
 
     def wishes(self, project: Project) -> dict[str, Any]:
-        """What is left to apply, by section. Call it under the lock."""
-        if self._project is None:  # nothing was sifted out
-            return self._news
+        """What is left to apply, by section. Call it under the edit lock."""
+        if self._project is None:
+            return self._whole if project.pk else self._news
         if project != self._project or self._latest_edit() != self._seen:
             return self._whole
         # Saving a job again, even unchanged, brings it back if it was set aside.

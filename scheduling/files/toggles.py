@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from scheduling import clock
 from scheduling.actions.change import Change
 from scheduling.actions.toggles import pause, resume
-from scheduling.engine.pauses import own_pauses
+from scheduling.engine.pauses import own_pauses, target_of
 from scheduling.models import Definition
 from scheduling.shapes import Spec
 
@@ -28,6 +29,15 @@ def apply_toggles(change: Change, wishes: Sequence[tuple[Definition, bool | None
         resume(change, on)
     if off := [row for row, enabled in wishes if enabled is False]:
         pause(change, off)
+
+
+def toggles_to_move(wishes: Sequence[tuple[Definition, bool | None]]) -> set[Definition]:
+    """The saved rows that `apply_toggles` would switch."""
+    stated = {row: enabled for row, enabled in wishes if row.pk and enabled is not None}
+    pauses = own_pauses(list(stated), clock.now()) if stated else {}
+    # One that is off for a while is neither, and moves either way.
+    states = {target: None if each.ends_at else False for target, each in pauses.items()}
+    return {row for row, enabled in stated.items() if states.get(target_of(row), True) != enabled}
 
 
 def export_toggles(rows: Sequence[Definition], now: datetime) -> list[dict[str, bool]]:

@@ -21,10 +21,10 @@ def apply_with(monkeypatch, clock):
     """Applies a job that is due at nine, and does something just before the lock is taken."""
 
     def apply(interlude):
-        def lock(real=sql.engine_lock):
-            monkeypatch.setattr(sql, "engine_lock", real)
+        def lock(real=sql.edit_lock, **how):
+            monkeypatch.setattr(sql, "edit_lock", real)
             interlude()
-            return real()
+            return real(**how)
 
         clock.now = MORNING
         nine = {"kind": "daily", "times": ["09:00"], "business_days": True}
@@ -35,7 +35,7 @@ def apply_with(monkeypatch, clock):
             "schedules": {"s": {"timezone": "UTC", "calendar": "c", "triggers": [nine]}},
             "jobs": {"j": {"operation": "o", "schedule": "s"}},
         }
-        monkeypatch.setattr(sql, "engine_lock", lock)
+        monkeypatch.setattr(sql, "edit_lock", lock)
         applying.apply(ProjectFile.parse(file), by=ADMIN)
         return Job.objects.get().next_due_at
 

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from scheduling.actions.toggles import switch_off
@@ -50,3 +52,16 @@ def test_an_unchanged_file_brings_back_a_job_that_was_set_aside():
     Job.objects.update(problem="Its plan cannot be read.")
     apply(file(), by=ADMIN)
     assert Job.objects.get().problem == ""
+
+
+def test_a_toggle_that_stands_as_the_file_states_it_is_left_alone(clock):
+    apply(file(enabled=False), by=ADMIN)
+    assert left(Sieve(file(enabled=False))) == []
+    switch_off(Job.objects.get(), by=ADMIN, until=clock.now + timedelta(hours=1))
+    assert left(Sieve(file(enabled=False))) == left(Sieve(file(enabled=True))) == ["j"]
+
+
+def test_nothing_counts_as_new_in_a_project_that_was_created_meanwhile():
+    sieve = Sieve(file())
+    apply(file(), by=ADMIN)
+    assert sieve.wishes(Project.objects.get())["jobs"]["j"].blank is None

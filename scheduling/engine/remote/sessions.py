@@ -24,7 +24,7 @@ def arrive(caller: Caller, hello: Hello, now: datetime) -> None:
     if caller.attempt_id:
         _take_attempt(caller.attempt_id, caller, hello, now)
         return
-    with sql.engine_lock():
+    with sql.edit_lock():
         if Process.objects.filter(token=caller.session).update(seen_at=now):
             return
         agent = Agent.objects.get(pk=caller.agent_id)

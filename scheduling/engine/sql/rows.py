@@ -103,6 +103,15 @@ def save(instances: Sequence[M], fields: Sequence[str] = ()) -> None:
         instance._state.adding, instance._state.db = False, alias
 
 
+def forget_query_plans() -> None:
+    """Once tables have grown a lot, before foreign keys are checked.
+
+    A PostgreSQL session that knew a table when it was small reads all of it for each check.
+    """
+    if connection.vendor == "postgresql":
+        execute("DISCARD PLANS")
+
+
 def insert_chunks(chunks: Sequence[tuple[int, Chunk]]) -> None:
     """Each with its attempt's id. One that is stored already is passed over."""
     rows = [(pk, c.position, c.step, plain(c.at), c.text.encode()) for pk, c in chunks]

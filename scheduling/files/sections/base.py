@@ -32,6 +32,18 @@ class Section(ABC, Generic[Wish]):
         return wish
 
     @abstractmethod
+    def disturbs(self, project: Project, wish: Wish) -> bool:
+        """Whether `apply` may change the times, pauses or runs of saved jobs, or write any other
+        row that the engine writes. If no section does, runs start while the file is applied.
+
+        Other edits are locked out by now. The project may be an unsaved one.
+        """
+
+    def pruning_disturbs(self, project: Project, wish: Wish) -> bool:
+        """Likewise for `prune`, of a saved project."""
+        return False
+
+    @abstractmethod
     def apply(self, change: Change, project: Project, wish: Wish) -> None:
         """Creates and changes. Deletes nothing."""
 

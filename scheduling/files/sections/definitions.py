@@ -10,10 +10,11 @@ from scheduling.actions.calendars import put_calendars, remove_calendars
 from scheduling.actions.change import Change
 from scheduling.actions.jobs import put_jobs, rehearse_job, remove_jobs
 from scheduling.actions.operations import put_operations, rehearse_operation, remove_operations
+from scheduling.actions.placing import placed_by_choice
 from scheduling.actions.references import References
 from scheduling.actions.schedules import Drafts, put_schedules, remove_schedules
 from scheduling.files.problems import Problems
-from scheduling.files.sections.named import NamedSection
+from scheduling.files.sections.named import Entry, NamedSection
 from scheduling.models import Calendar, Environment, Job, Operation, Project, Schedule
 from scheduling.shapes import Invalid, text_of, varied
 from scheduling.specs import CalendarSpec, JobSpec, OperationSpec, ScheduleSpec
@@ -34,6 +35,14 @@ class Calendars(NamedSection[Calendar, CalendarSpec]):
 
 class Operations(NamedSection[Operation, OperationSpec]):
     key, model, spec = "operations", Operation, OperationSpec
+
+    def disturbs(self, project: Project, wish: dict[str, Entry]) -> bool:
+        """A plan takes nothing from a revision but its place."""
+        saved = [each for each in wish.values() if project.pk and each.blank is None]
+        return bool(saved) and (
+            any(each.enabled is not None or each.spec.column() for each in saved)
+            or placed_by_choice(project.jobs.exclude(plan=None)).exists()
+        )
 
     def put(
         self, change: Change, project: Project, wishes: Sequence[tuple[Operation, OperationSpec]]

@@ -35,6 +35,13 @@ class Environments(Section[Wish]):
                     _read_entry(name, mapping_of(body), wish)
         return wish
 
+    def disturbs(self, project: Project, wish: Wish) -> bool:
+        rows = Environment.objects.filter(name__in=wish.stated).select_related("agent_group")
+        saved = {row.name: row.spec.model_dump() for row in rows}
+        return any(
+            stated.items() - saved.get(name, {}).items() for name, stated in wish.stated.items()
+        )
+
     def apply(self, change: Change, project: Project, wish: Wish) -> None:
         known = References(Environment.objects.all())
         with Problems() as problems:

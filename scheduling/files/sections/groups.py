@@ -26,8 +26,11 @@ class AgentGroups(Section[list[Entry]]):
     def read(self, data: object) -> list[Entry]:
         return named_specs(Entry, data)
 
+    def disturbs(self, project: Project, wish: list[Entry]) -> bool:
+        return not all(_holds(entry, project) for entry in wish)
+
     def apply(self, change: Change, project: Project, wish: list[Entry]) -> None:
-        for entry in wish:
+        for entry in [entry for entry in wish if not _holds(entry, project)]:
             row = AgentGroup.objects.filter(name=entry.name).first()
             with Invalid.under(self.key, entry.name):
                 if row is None and not (entry.granted or entry.all_projects):
@@ -53,11 +56,16 @@ class AgentGroups(Section[list[Entry]]):
         return entries
 
 
+def _holds(entry: Entry, project: Project) -> bool:
+    row = AgentGroup.objects.filter(name=entry.name).first()
+    return row is not None and _merged(saved := row.spec, entry, project) == saved
+
+
 def _merged(saved: GroupSpec, entry: Entry, project: Project) -> GroupSpec:
     stated = {key: getattr(entry, key) for key in entry.model_fields_set}
     if "timezone" in stated:
         stated.setdefault("agents_timezone", False)
-    if (granted := stated.pop("granted", None)) is not None:
+    if (granted := stated.pop("granted", None)) not in (None, project.name in saved.projects):
         others = [name for name in saved.projects if name != project.name]
         stated["projects"] = (*others, project.name) if granted else tuple(others)
     return GroupSpec.take(saved, **stated)

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
+from scheduling import clock
 from scheduling.actions.change import Change
 from scheduling.actions.maintenance import draft_window, put_window, remove_windows
 from scheduling.actions.references import References
@@ -39,6 +40,15 @@ class Maintenance(Section[dict[str, Entry]]):
 
     def read(self, data: object) -> dict[str, Entry]:
         return {entry.name: entry for entry in named_specs(Entry, data)}
+
+    def disturbs(self, project: Project, wish: dict[str, Entry]) -> bool:
+        if not (project.pk and wish):
+            return False
+        saved = self.read(self.export(project, clock.now()))
+        return any(entry != saved.get(name) for name, entry in wish.items())
+
+    def pruning_disturbs(self, project: Project, wish: dict[str, Entry]) -> bool:
+        return bool(_windows(project, clock.now()).keys() - wish.keys())
 
     def apply(self, change: Change, project: Project, wish: dict[str, Entry]) -> None:
         if not wish:

@@ -11,7 +11,13 @@ from scheduling.actions.change import Change
 from scheduling.engine import sql
 from scheduling.files.problems import Problems, mapping_of
 from scheduling.files.sections.base import Section
-from scheduling.files.toggles import ENABLED, apply_toggles, export_toggles, read_toggle
+from scheduling.files.toggles import (
+    ENABLED,
+    apply_toggles,
+    export_toggles,
+    read_toggle,
+    toggles_to_move,
+)
 from scheduling.models import Project
 from scheduling.models.projects import ProjectPart
 from scheduling.shapes import Invalid, suggestion, text_of
@@ -52,12 +58,16 @@ class NamedSection(Section[dict[str, Entry]], Generic[P, S]):
         return entries
 
     def prepare(self, project: Project, wishes: Mapping[str, Any]) -> dict[str, Entry]:
-        saved, news = self._saved(project, wishes[self.key]), {}
-        for name, (spec, enabled, _) in wishes[self.key].items():
+        wish: dict[str, Entry] = wishes[self.key]
+        saved, news = self._saved(project, wish), {}
+        moving = toggles_to_move([(row, wish[name].enabled) for name, row in saved.items()])
+        for name, (spec, enabled, _) in wish.items():
             if name not in saved:
                 news[name] = Entry(spec, enabled, self.model())
-            elif enabled is not None or not self.is_saved(spec, saved[name].spec):
+            elif saved[name] in moving:
                 news[name] = Entry(spec, enabled)
+            elif not self.is_saved(spec, saved[name].spec):
+                news[name] = Entry(spec, None)
         if news:
             pairs = [(saved.get(name) or each.blank, each.spec) for name, each in news.items()]
             self.rehearse(project, pairs, wishes)
@@ -71,6 +81,12 @@ class NamedSection(Section[dict[str, Entry]], Generic[P, S]):
     def is_saved(self, spec: S, saved: Any) -> bool:
         return text_of(spec) == text_of(saved)
 
+    def disturbs(self, project: Project, wish: dict[str, Entry]) -> bool:
+        return bool(project.pk) and any(each.blank is None for each in wish.values())
+
+    def pruning_disturbs(self, project: Project, wish: dict[str, Entry]) -> bool:
+        return bool(self._unwanted(project, wish))
+
     def apply(self, change: Change, project: Project, wish: dict[str, Entry]) -> None:
         if not wish:
             return
@@ -82,8 +98,7 @@ class NamedSection(Section[dict[str, Entry]], Generic[P, S]):
         apply_toggles(change, [(rows[name], each.enabled) for name, each in wish.items()])
 
     def prune(self, change: Change, project: Project, wish: dict[str, Entry]) -> None:
-        names = self._rows(project).values_list("pk", "name")
-        if unwanted := [pk for pk, name in names if name not in wish]:
+        if unwanted := self._unwanted(project, wish):
             self.remove(change, self.model.objects.filter(pk__in=sql.each(unwanted)))
 
     def export(self, project: Project, now: datetime) -> dict[str, Any]:
@@ -92,6 +107,10 @@ class NamedSection(Section[dict[str, Entry]], Generic[P, S]):
         bodies = [row.spec.dump() for row in rows]
         toggles = export_toggles(rows, now)
         return {body.pop("name"): body | off for body, off in zip(bodies, toggles, strict=True)}
+
+    def _unwanted(self, project: Project, wish: dict[str, Entry]) -> list[int]:
+        names = self._rows(project).values_list("pk", "name")
+        return [pk for pk, name in names if name not in wish]
 
     def _saved(self, project: Project, names: Collection[str]) -> dict[str, P]:
         if not (project.pk and names):

@@ -6,13 +6,13 @@ from datetime import datetime
 from scheduling.actions.change import Change
 from scheduling.actions.queues import put_widths
 from scheduling.actions.references import References
-from scheduling.engine.queues import QueueKey, named_by, queues_for
+from scheduling.engine.queues import QueueKey, named_by, queues_for, queues_named
 from scheduling.files.problems import named_specs
 from scheduling.files.sections.base import Section
 from scheduling.models import Environment, Project, Queue
 from scheduling.shapes import Invalid
 from scheduling.specs.job import DEFAULT_ENVIRONMENT
-from scheduling.specs.queues import QueueSpec
+from scheduling.specs.queues import SHARED, QueueSpec
 
 
 class Queues(Section[list[QueueSpec]]):
@@ -20,6 +20,13 @@ class Queues(Section[list[QueueSpec]]):
 
     def read(self, data: object) -> list[QueueSpec]:
         return named_specs(QueueSpec, data)
+
+    def disturbs(self, project: Project, wish: list[QueueSpec]) -> bool:
+        """Admission creates queues too, but none of a project that it cannot see yet."""
+        names = [spec.name for spec in wish if project.pk or spec.name.startswith(SHARED)]
+        places = Environment.objects.values_list("pk", flat=True)
+        keys = {QueueKey.of(name, project.pk, place) for name in names for place in places}
+        return bool(keys - queues_named(names).keys())
 
     def apply(self, change: Change, project: Project, wish: list[QueueSpec]) -> None:
         if not wish:

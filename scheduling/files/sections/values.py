@@ -12,6 +12,9 @@ class _Shared(Section[Values]):
     def read(self, data: object) -> Values:
         return read_values(self.key, None, data)
 
+    def disturbs(self, project: Project, wish: Values) -> bool:
+        return False
+
     def apply(self, change: Change, project: Project, wish: Values) -> None:
         apply_values(change, project, wish)
 
