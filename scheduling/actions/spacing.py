@@ -37,7 +37,8 @@ def enforce_spacing(touched: Touched, now: datetime, audited: Sequence[Mapping[s
     )
     if (jobs := touched.jobs_reached()) is None:
         return
-    ruled = Operation.objects.filter(_MAY_HAVE_A_RULE, pk__in=jobs.values("operation"))
+    reached = sql.each(set(jobs.values_list("operation", flat=True)))  # see `coincidences`
+    ruled = Operation.objects.filter(_MAY_HAVE_A_RULE, pk__in=reached)
     groups = _groups(ruled)
     require_spaced(((each.project, each.spec, where, own) for each, where, own in groups), now)
 
