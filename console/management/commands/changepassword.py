@@ -2,9 +2,8 @@ from typing import Any
 
 from django.contrib.auth.management.commands import changepassword
 
+from console.management.users import user_named
 from scheduling.management.base import RotaCommand
-from scheduling.models import User
-from scheduling.shapes import Invalid
 
 
 class Command(RotaCommand, changepassword.Command):
@@ -12,6 +11,6 @@ class Command(RotaCommand, changepassword.Command):
     requires_migrations_checks = False
 
     def handle(self, *args: Any, **options: Any) -> Any:
-        if (name := options["username"]) and not User.objects.filter(username=name).exists():
-            raise Invalid.at(message=f"There is no user “{name}”.")
+        if name := options["username"]:
+            user_named(name)  # Django's refusal would not count as bad input
         return super().handle(*args, **options)

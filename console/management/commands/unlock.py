@@ -3,11 +3,10 @@ from typing import Any
 
 from axes.utils import reset as forget_failures
 
+from console.management.users import user_named
 from scheduling.actions import Actor
 from scheduling.actions.second_factor import has_second_factor, remove_second_factor
 from scheduling.management.base import RotaCommand
-from scheduling.models import User
-from scheduling.shapes import Invalid
 
 
 class Command(RotaCommand):
@@ -18,8 +17,7 @@ class Command(RotaCommand):
         parser.add_argument("--second-factor", action="store_true", help="also turn that off")
 
     def handle(self, *, name: str, second_factor: bool, **_: Any) -> None:
-        if (user := User.objects.filter(username=name).first()) is None:
-            raise Invalid.at(message=f"There is no user “{name}”.")
+        user = user_named(name)
         forget_failures(username=name.lower())
         self.stdout.write(f"Forgot the failed sign-ins of {name}.")
         if second_factor and has_second_factor(user):
