@@ -1,17 +1,17 @@
 """What a person may do about one planned time: skip it, move it, or run it after all."""
 
 import json
-from datetime import UTC, datetime
+from datetime import datetime
 
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.starting import draft_job_run, start
+from scheduling.actions.times_ahead import require_ahead
 from scheduling.changes import Topic
 from scheduling.engine.missed import TICK
 from scheduling.engine.replan import record_overdue, refresh
 from scheduling.models import Job, Pause, Role, Run, Scope
 from scheduling.recurrence import Timing
-from scheduling.recurrence.units import LAST_YEAR
 from scheduling.shapes import Invalid
 
 MOST_CHANGED = 100
@@ -34,10 +34,8 @@ def move_time(job: Job, at: datetime, to: datetime | None, *, by: Actor, reason:
         if len(changed) >= MOST_CHANGED:
             message = f"A job has at most {MOST_CHANGED} skipped or moved times. Pause it instead."
             raise Invalid.at(message=message)
-        if to and to <= _present(change, job):
-            raise Invalid.at("to", message="This time has already passed.")
-        if to and to.astimezone(UTC).year > LAST_YEAR:
-            raise Invalid.at("to", message=f"This is too far ahead. Times end in {LAST_YEAR}.")
+        if to:
+            require_ahead("to", to, _present(change, job))
         if to and (to in taken or _is_planned(job.timing, to)):
             raise Invalid.at("to", message="The job is planned for this time already.")
         facts = {"starts_at": at, "moved_to": to, "by": change.by, "reason": reason}

@@ -12,14 +12,13 @@ from django.db.models import Model, QuerySet
 from scheduling.actions.actor import Actor
 from scheduling.actions.change import Change, changing
 from scheduling.actions.runs import cancel_waiting
+from scheduling.actions.times_ahead import require_ahead
 from scheduling.changes import Topic, announce
 from scheduling.engine import sql
 from scheduling.engine.openings import hold_admitted
 from scheduling.engine.pauses import EVERYTHING, own_pauses, target_of
 from scheduling.engine.reach import runs_in
 from scheduling.models import Definition, Pause, Role, Run, RunState
-from scheduling.recurrence.units import LAST_YEAR
-from scheduling.shapes import Invalid
 from scheduling.specs.pauses import PauseWish
 
 
@@ -35,10 +34,8 @@ def switch_off(
     """Running runs go on. Waiting ones are held, or with `cancel` ended: returns how many."""
     reason = PauseWish.parse({"reason": reason}).reason
     with changing(by, role=Role.OPERATOR, within=target) as change:
-        if until is not None and until <= change.now:
-            raise Invalid.at("until", message="This time has already passed.")
-        if until is not None and until.year > LAST_YEAR:
-            raise Invalid.at("until", message=f"This is too far ahead. Times end in {LAST_YEAR}.")
+        if until:
+            require_ahead("until", until, change.now)
         pause(change, [current(change, target)], reason, until, hold=hold)
         return cancel_waiting(change, unstarted_in(target), "paused it") if cancel else 0
 
