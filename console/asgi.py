@@ -13,6 +13,7 @@ _pages = get_asgi_application()
 from console.link import bell, endpoint  # noqa: E402 (needs the apps loaded)
 from console.live.consumer import Topics  # noqa: E402
 from console.live.relay import Relay  # noqa: E402
+from console.live.turns import InTurns  # noqa: E402
 from scheduling import wire  # noqa: E402
 
 
@@ -26,7 +27,11 @@ async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
 
 _for_agents = ProtocolTypeRouter({"http": endpoint.answer, "websocket": bell.attend})
 _for_people = ProtocolTypeRouter(
-    {"http": _pages, "websocket": CookieMiddleware(Topics.as_asgi()), "lifespan": _lifespan}
+    {
+        "http": InTurns(_pages),
+        "websocket": CookieMiddleware(Topics.as_asgi()),
+        "lifespan": _lifespan,
+    }
 )
 
 

@@ -12,6 +12,7 @@ from websockets.asyncio.client import connect
 LEAST_REST_SECONDS = 0.15
 # The server closes an idle connection after 5 s. Unlike a browser, httpx would not try again.
 _LIMITS = httpx.Limits(keepalive_expiry=1)
+_REFRESH = {"HX-Request": "true", "Rota-Refresh": "true"}
 _REGION = re.compile(r'data-live="([^"]*)"(?:[^>]*data-source="([^"]*)")?')
 
 
@@ -26,7 +27,7 @@ class Page:
         while await stale.wait():
             stale.clear()
             began = time.monotonic()
-            answer = await self._client.get(source, headers={"HX-Request": "true"})
+            answer = await self._client.get(source, headers=_REFRESH)
             self.waits.append(time.monotonic() - began)
             self.latest = answer.raise_for_status().text
             self.refreshed.set()

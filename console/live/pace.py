@@ -5,7 +5,7 @@ from typing import Any
 
 from scheduling.changes import Topic
 
-# About three times what a refresh costs, so that refreshes take a third of a core at most.
+# About four times what a refresh costs, so that refreshes take a quarter of a core at most.
 SECONDS_PER_REFRESH = 0.1
 LONGEST_SECONDS = 5
 

@@ -35,7 +35,9 @@ export async function refresh(region) {
 function fetchInto(region) {
   if (region.fetchMore) return region.fetchMore();
   const source = region.dataset.source ?? location.pathname + location.search;
-  return htmx.ajax("GET", source, { source: region, target: region, swap: "morph" });
+  // The server takes these in turns, and serves whatever else is asked for at once.
+  const headers = { "Rota-Refresh": "true" };
+  return htmx.ajax("GET", source, { source: region, target: region, swap: "morph", headers });
 }
 
 export function refreshTopics(topics) {
