@@ -48,6 +48,8 @@ def forgotten(by: Actor, now: datetime, most: int) -> Portion:
 def undeployed(by: Actor, most: int) -> Portion:
     """Each project and environment where jobs run something other than what is saved."""
     environments = Environment.objects.filter(deploys_on_save=False).in_bulk()
+    if not environments:
+        return Portion([], 0)
     jobs = by.visible(Job.objects.filter(environment__in=list(environments)))
     differs = (
         Q(plan=None)
