@@ -59,6 +59,7 @@ MIDDLEWARE = [
     "console.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "console.roomy_stack.roomy_stack",
     "console.middleware.AccessRules",
     "console.middleware.viewer_rights",
     "console.middleware.never_stored",
@@ -68,6 +69,7 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "console.urls"
+_TAGS = ("access", "components", "controls", "frame", "definitions", "runs", "times")
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -79,10 +81,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": [
-                f"console.templatetags.{name}"
-                for name in ("access", "components", "frame", "definitions", "runs", "times")
-            ],
+            "builtins": [f"console.templatetags.{name}" for name in _TAGS],
         },
     }
 ]

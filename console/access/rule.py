@@ -42,7 +42,7 @@ class Rule:
 
     def allows(self, actor: Actor, place: Place = None) -> bool:
         """For a link to the route."""
-        if self.role == Role.VIEWER:
+        if self.role == Role.VIEWER or actor.is_administrator:
             return True
         if place is None and not self.find:
             return all(map(actor.may_somewhere, self._roles))

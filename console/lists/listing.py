@@ -9,6 +9,7 @@ from django_tables2 import LazyPaginator
 
 from console.access.rules import rule_for
 from console.lists.download import Download
+from console.lists.fetching import IdsFirst
 from console.lists.filters import Filters
 from console.lists.seeking import seek
 from console.lists.tables import Table
@@ -74,11 +75,11 @@ class Listing:
             self.query[within.scope.value] = str(within.pk)
         if request.GET.get("format") == "csv":
             raise Download(self.filters.qs)
-        self.table = table(self.filters.qs, exclude=without)
+        self.table = table(IdsFirst(self.filters.qs, among=records), exclude=without)
         self._sort(request.GET.get("sort", ""))
         page, size = request.GET.get("page", ""), page_size or table.page_size or PAGE_SIZE
         if table.is_long:
-            self.table.page = seek(self.table, records.prefetch_related(None), page, size)
+            self.table.page = seek(self.table, records, page, size)
         else:
             self._turn_to(page, size)
         self.rows = self.table.page.object_list

@@ -1,10 +1,12 @@
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
 import django_tables2
 from django.template import Context, Template
 from django.utils.html import format_html
+
+_ACTIONS = format_html('<span class="unseen">{}</span>', "Actions")
 
 
 class Cell(django_tables2.Column):
@@ -37,8 +39,12 @@ class Cell(django_tables2.Column):
 
     @classmethod
     def actions(cls, template_name: str) -> "Cell":
-        title = format_html('<span class="unseen">{}</span>', "Actions")
-        return cls(title, f'<div>{{% include "{template_name}" %}}</div>', css="actions narrow")
+        return cls(_ACTIONS, f'<div>{{% include "{template_name}" %}}</div>', css="actions narrow")
+
+    @classmethod
+    def menu(cls) -> "Cell":
+        """The actions of a definition."""
+        return cls(_ACTIONS, "<div>{{ record|row_actions }}</div>", css="actions narrow")
 
     @classmethod
     def selection(cls) -> "Cell":
@@ -71,14 +77,15 @@ class Table(django_tables2.Table):
         """Whatever else the cells need, fetched for the whole page at once."""
         return {}
 
-    def drawn_rows(self) -> Iterator[tuple[Any, str]]:
-        """Each record of the page, and its cells. A template a row costs half of one a cell."""
-        cells = (bound.column for bound in self.columns)
-        line = _compiled("".join(f'<td class="{c.css}">{c.template}</td>' for c in cells))
-        context = Context(dict(self.facts))
-        for row in self.page.object_list:
-            with context.push(record=row.record):
-                yield row.record, line.render(context)
+    def drawn_rows(self) -> str:
+        """By one template for all the cells, which finds what it includes once for the page."""
+        columns = (bound.column for bound in self.columns)
+        cells = "".join(f'<td class="{c.css}">{c.template}</td>' for c in columns)
+        row = '<tr id="row-{{ record.pk }}">' + cells + "</tr>\n"
+        records = [each.record for each in self.page.object_list]
+        # No number is written in a locale's way, and asking would cost more than writing it.
+        context = Context({**self.facts, "records": records}, use_l10n=False)
+        return _compiled("{% for record in records %}" + row + "{% endfor %}").render(context)
 
 
 @cache

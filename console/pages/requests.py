@@ -19,8 +19,10 @@ M = TypeVar("M", bound=Model)
 
 def actor(request: HttpRequest) -> Actor:
     """One for each request, so that its rights are read once."""
-    assert isinstance(request.user, User)
-    found: Actor = vars(request).setdefault("_actor", Actor(request.user, via="page"))
+    found: Actor | None = vars(request).get("_actor")
+    if found is None:
+        assert isinstance(request.user, User)
+        found = vars(request)["_actor"] = Actor(request.user, via="page")
     return found
 
 

@@ -31,7 +31,7 @@ def index(request: HttpRequest, project_id: int | None = None) -> HttpResponse:
         request,
         project_id,
         title="History",
-        rows=runs.rows(),
+        rows=Run.objects.all(),
         table=runs.RunTable,
         filters=runs.RunFilters,
         empty=_EMPTY,
@@ -43,7 +43,7 @@ def recent(request: HttpRequest, owner: Job | Operation) -> dict[str, Any]:
     """The runs on the page of a job or an operation, and the one whose output it shows."""
     listing = Listing(
         request,
-        runs.rows(),
+        Run.objects.all(),
         runs.RunTable,
         runs.RunFilters,
         _EMPTY,

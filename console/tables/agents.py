@@ -27,7 +27,7 @@ class AgentTable(Table):
     state = Cell("State", '{% include "agents/state.html" %}', sort="state")
     group = Cell(
         "Group",
-        "<a href=\"{% url 'agent-group' record.group_id %}\">{{ record.group }}</a>",
+        "<a href=\"{{ 'agent-group'|path_to:record.group_id }}\">{{ record.group }}</a>",
         sort="group__name",
         css="short wide",
     )

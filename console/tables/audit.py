@@ -27,7 +27,7 @@ class AuditTable(Table):
 
     when = Cell(
         "When",
-        "<a href=\"{% url 'audit-entry' record.pk %}\">{{ record.at|moment }}</a>",
+        "<a href=\"{{ 'audit-entry'|path_to:record.pk }}\">{{ record.at|moment }}</a>",
         sort="pk",
         css="due",
     )

@@ -18,7 +18,7 @@ class CalendarTable(Table):
     schedules = Cell(
         "Schedules", "{{ record.schedule_count }}", sort="schedule_count", css="number wide"
     )
-    actions = Cell.actions("components/row_actions.html")
+    actions = Cell.menu()
 
 
 class CalendarFilters(Filters):

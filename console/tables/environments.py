@@ -23,7 +23,7 @@ class EnvironmentTable(Table):
         "Deploys", '{{ record.deploys_on_save|yesno:"On save,By hand" }}', sort="deploys_on_save"
     )
     jobs = Cell("Jobs", "{{ record.job_count }}", sort="job_count", css="number")
-    actions = Cell.actions("components/row_actions.html")
+    actions = Cell.menu()
 
 
 class DeployedTable(Table):

@@ -33,7 +33,7 @@ def rows(now: datetime) -> QuerySet[AgentGroup]:
 class GroupTable(Table):
     name = Cell(
         "Name",
-        "<a href=\"{% url 'agent-group' record.pk %}\">{{ record.name }}</a>",
+        "<a href=\"{{ 'agent-group'|path_to:record.pk }}\">{{ record.name }}</a>",
         sort="name",
         css="name",
     )

@@ -10,9 +10,12 @@ from console.lists import Cell
 from console.outcomes import strips
 from console.pages.requests import actor
 from console.tables import common
-from scheduling.models import Cue, Job, RunState
+from scheduling.engine import sql
+from scheduling.models import Cue, Job, Run, RunState
 from scheduling.releases.waiting import runs_latest_revision
 from scheduling.specs.tags import spaced
+
+_RARE = 1_000
 
 
 def rows() -> QuerySet[Job]:
@@ -52,7 +55,7 @@ class JobTable(common.DefinitionTable):
         sort="next_due_at",
         css="due two-lines",
     )
-    actions = Cell.actions("components/row_actions.html")
+    actions = Cell.menu()
 
     class Meta:
         sequence = ("select", "switch", "name", "...")
@@ -106,4 +109,8 @@ class JobFilters(common.DefinitionFilters):
     )
 
     def by_result(self, jobs: QuerySet[Job], _: str, state: str) -> QuerySet[Job]:
+        """Finding each job's latest run is slow, so a rare state's runs narrow the jobs first."""
+        owners = list(Run.objects.filter(state=state).values_list("job", flat=True)[:_RARE])
+        if len(owners) < _RARE:
+            jobs = jobs.filter(pk__in=sql.each(set(owners) - {None}))
         return jobs.alias(result=common.latest_run(Job, "state")).filter(result=state)

@@ -25,7 +25,7 @@ class OperationTable(common.DefinitionTable):
         '{% if "job-assign"|allowed:record %}'
         '<a class="button small" href="{{ record|url_of }}#jobs">Assign</a>{% endif %}',
     )
-    actions = Cell.actions("components/row_actions.html")
+    actions = Cell.menu()
 
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:
         return super().gather(records) | {"latest_runs": common.latest_runs(Operation, records)}

@@ -17,7 +17,7 @@ def groups() -> QuerySet[Group]:
 class UserTable(Table):
     name = Cell(
         "User",
-        "<a href=\"{% url 'user' record.pk %}\">{{ record.username }}</a>",
+        "<a href=\"{{ 'user'|path_to:record.pk }}\">{{ record.username }}</a>",
         sort="username",
         css="name",
     )
@@ -38,7 +38,7 @@ class UserFilters(Filters):
 class UserGroupTable(Table):
     name = Cell(
         "Group",
-        "<a href=\"{% url 'user-group' record.pk %}\">{{ record.name }}</a>",
+        "<a href=\"{{ 'user-group'|path_to:record.pk }}\">{{ record.name }}</a>",
         sort="name",
         css="name",
     )

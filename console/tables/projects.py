@@ -26,7 +26,7 @@ class ProjectTable(DefinitionTable):
     )
     jobs = Cell("Jobs", "{{ record.job_count }}", sort="job_count", css="number")
     result = last_result_cell()
-    actions = Cell.actions("components/row_actions.html")
+    actions = Cell.menu()
 
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:
         return super().gather(records) | {"latest_runs": latest_runs(Project, records)}

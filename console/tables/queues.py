@@ -27,7 +27,10 @@ class QueueTable(Table):
     includes_shared = True
 
     name = Cell(
-        "Queue", "<a href=\"{% url 'queue' record.pk %}\">{{ record }}</a>", sort="name", css="name"
+        "Queue",
+        "<a href=\"{{ 'queue'|path_to:record.pk }}\">{{ record }}</a>",
+        sort="name",
+        css="name",
     )
     project = common.project_cell()
     environment = Cell.linked("Environment", "record.environment", css="short")

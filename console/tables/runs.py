@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -9,20 +9,16 @@ from django.db.models import F, Q, QuerySet
 from django.utils.choices import CallableChoiceIterator
 
 from console.lists import Cell, DayFilter, Filters, Table
+from console.lists.fetching import fetch_links
 from console.pages.requests import actor, number
 from console.tables.common import environment_cell, environment_filter, project_filter
-from scheduling.models import Job, Operation, Run, RunState
+from scheduling.models import Job, Operation, RunState
 from scheduling.models.projects import ProjectPart
 from scheduling.models.runs import RunQuerySet
 
 # With more to choose from, a menu holds only what is chosen, and the search finds the rest.
 LONGEST_MENU = 300
 _FEW = 100
-
-
-def rows() -> QuerySet[Run]:
-    # Not joined: the database might then start from the small tables and sort the large one.
-    return Run.objects.prefetch_related("project", "operation", "job", "environment")
 
 
 class RunTable(Table):
@@ -33,7 +29,7 @@ class RunTable(Table):
 
     number = Cell(
         "Run",
-        """<a href="{% url 'run' record.pk %}">#{{ record.pk }}</a>""",
+        """<a href="{{ 'run'|path_to:record.pk }}">#{{ record.pk }}</a>""",
         sort="pk",
         css="name narrow",
     )
@@ -53,6 +49,11 @@ class RunTable(Table):
     )
     reason = Cell("Reason", '{% include "runs/reason.html" %}', css="long wide muted")
     actions = Cell.actions("runs/row_actions.html")
+
+    def gather(self, records: Sequence[Any]) -> dict[str, Any]:
+        # Not joined: the database might then start from the small tables and sort the large one.
+        fetch_links(records, "project", "operation", "job", "environment")
+        return {}
 
 
 class _PartFilter(django_filters.Filter):

@@ -30,7 +30,7 @@ class ScheduleTable(common.DefinitionTable):
     jobs = Cell("Jobs", "{{ record.job_count }}", sort="job_count", css="number wide")
     last = Cell("Last time", "{{ record.last_due_at|moment }}", css="wide")
     next = Cell("Next time", '{% include "schedules/next.html" %}', sort="next_due_at", css="due")
-    actions = Cell.actions("components/row_actions.html")
+    actions = Cell.menu()
 
     def gather(self, records: Sequence[Any]) -> dict[str, Any]:
         zones, now = Zones(), clock.now()

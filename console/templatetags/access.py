@@ -48,13 +48,6 @@ def may_deploy(project: Project, environment: Environment) -> bool:
 
 
 @register.filter
-def has_menu(thing: Definition) -> bool:
-    """Whether its menu would hold anything. Those that have runs offer their history to all."""
-    is_run = thing.scope in (Scope.PROJECT, Scope.OPERATION, Scope.JOB)
-    return is_run or offers(thing, "toggle" if thing.scope == Scope.SCHEDULE else "delete")
-
-
-@register.filter
 def own_tabs(thing: Model) -> dict[str, str]:
     name = str(thing._meta.model_name)
     route = {"group": "user-group", "agentgroup": "agent-group"}.get(name, name)

@@ -42,6 +42,7 @@ def badge(text: str, tone: str, symbol: str) -> str:
 
 
 @register.filter
+@cache
 def state_badge(state: str) -> str:
     return badge(RunState(state).label, *_STATE_LOOKS[RunState(state)])
 

@@ -2,9 +2,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import template
-from django.urls import reverse
 from django.utils.html import format_html
 
+from console.paths import path_to
 from console.switches import Hold, Switches
 from console.zones import ZoneInForce
 from scheduling.engine.followers import describe_waits
@@ -15,12 +15,13 @@ from scheduling.releases.waiting import has_undeployed_changes
 
 register = template.Library()
 register.filter(has_undeployed_changes)
+register.filter(path_to)
 
 
 @register.filter
 def url_of(thing: Definition, action: str = "") -> str:
     """Routes are named for a scope, as `job` and `job-edit` are."""
-    return reverse(f"{thing.scope}-{action}" if action else str(thing.scope), args=[thing.pk])
+    return path_to(f"{thing.scope}-{action}" if action else thing.scope, thing.pk)
 
 
 @register.filter
@@ -31,11 +32,6 @@ def link(thing: Definition | None) -> str:
     if thing.deleted_at:
         return format_html('<span class="muted" title="{0} (deleted)">{0} (deleted)</span>', thing)
     return format_html('<a href="{0}" title="{1}">{1}</a>', url_of(thing), thing)
-
-
-@register.inclusion_tag("components/toggle.html", takes_context=True)
-def toggle(context: template.Context, thing: Definition) -> dict[str, Any]:
-    return {"thing": thing, "pause": context["switches"].own(thing)}
 
 
 @register.filter

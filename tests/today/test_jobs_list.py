@@ -139,3 +139,15 @@ def test_bulk_actions_make_the_same_queries_at_any_size(visitor):
                 assert f"ed {size} jobs." in visitor.confirm(f"/jobs/{verb}/", id=ids)
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("rare", [1, 1_000])
+def test_jobs_are_filtered_by_their_last_result_however_common(visitor, agent, monkeypatch, rare):
+    monkeypatch.setattr("console.tables.jobs._RARE", rare)
+    mended, broken, _ = (make_job(name, YEARLY) for name in ("mended", "broken", "idle"))
+    for job, state in [(mended, "failed"), (broken, "failed"), (mended, "succeeded")]:
+        run_job(job, by=ADMIN)
+        agent.work(state)
+    assert visitor.open("/jobs/?result=failed").row_ids() == [broken.pk]
+    assert visitor.open("/jobs/?result=succeeded").row_ids() == [mended.pk]
+    assert visitor.open("/jobs/?result=lost").row_ids() == []

@@ -26,7 +26,7 @@ def at(path: str) -> Any:
 
 class Shape(Schema):
     model: ClassVar[type[Model]]
-    # Fetched for a whole page at once, and not joined: see `console.tables.runs.rows`.
+    # Fetched for a whole page at once, and not joined: see `console.tables.runs.RunTable`.
     links: ClassVar[tuple[str, ...]] = ()
 
     id: int
