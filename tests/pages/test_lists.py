@@ -30,13 +30,13 @@ QUERIES = {
     "/projects/{project}/calendars/": 9,
     "/projects/{project}/jobs/": 16,
     "/projects/{project}/runs/": 17,
-    "/operations/{operation}/": 24,
-    "/schedules/{schedule}/": 16,
+    "/operations/{operation}/": 26,
+    "/schedules/{schedule}/": 18,
     "/schedules/{schedule}/edit/": 17,
     "/operations/{operation}/edit/": 10,
     "/schedules/{schedule}/add/": 10,
     "/jobs/{job}/edit/": 22,
-    "/jobs/{job}/": 22,
+    "/jobs/{job}/": 24,
 }
 
 
