@@ -14,4 +14,5 @@ class Command(check.Command):
             settings.SECRET_KEY = key.existing() or key.generate()
         except Unusable as error:
             raise CommandError(str(error)) from error
-        super().handle(*app_labels, **options)
+        # Given None, newer versions of Django would connect.
+        super().handle(*app_labels, **options | {"databases": options["databases"] or []})
