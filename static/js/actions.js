@@ -10,7 +10,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )rota_csrf=([^;]*)/)?.[1];
 });
 
-on("htmx:afterSwap", "#dialog", (_, { target }) => {
+on("htmx:afterSettle", "#dialog", (_, { target }) => {
   // A late answer for a part of it must not open it again.
   if (target !== dialog) return;
   if (!dialog.open) dialog.showModal();
