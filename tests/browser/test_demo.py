@@ -27,6 +27,7 @@ def test_last_nights_failure_is_found_read_and_restarted_from_the_failed_step(pa
     page.goto("/")
     expect(page.locator("#demo")).to_contain_text("generated")
     failing = page.get_by_role("listitem").filter(has_text="Step “load” failed")
+    failing = failing.filter(has_text="Nightly load")  # once a quarter, the full reload fails too
     failing.get_by_role("link", name=re.compile(r"Run #\d+")).click()
 
     error = page.locator("#reason")

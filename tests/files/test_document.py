@@ -58,7 +58,7 @@ REFUSALS = {
     "f.json: The key “a” is given twice": '{"a": 1, "a": 2}',
     "f.yaml:2: This is not valid YAML at column 1: found a tab": "a: 1\n\tb: 2",
     "f.yaml:2: This is not valid YAML: control": "é: 1\nb: \0",
-    "f.json:2: This is not valid JSON": '{"a": 1,\n}',
+    "f.json:2: This is not valid JSON": '{"a": 1,\n"b"}',
     "f.yaml:2: This is not UTF-8": b"a: 1\nb: caf\xe9",
     "f.yaml:2: A second document": "a: 1\n---\na: 2",
     "f.yaml:1: Tags are not read": "command: ! grep x",
