@@ -33,8 +33,9 @@ async def run(step: CommandStep, turn: Turn) -> Outcome:
 async def _run(
     step: CommandStep, turn: Turn, account: Account | None, handed_on: str, read: Callable[[], str]
 ) -> Outcome:
-    family, pipe = Family(uuid.uuid4().hex, starting=True), OutputPipe(turn.hear)
+    family = Family(uuid.uuid4().hex, starting=True)
     variables = _variables(step, turn, account) | {MARK: family.mark, "ROTA_OUTPUT": handed_on}
+    pipe = OutputPipe(turn.hear)
 
     def see_through() -> int:
         turn.result.started_at = turn.workshop.now()
